@@ -1,0 +1,1 @@
+"""Reading corpora: downloads, tables and story files."""

@@ -1,0 +1,1 @@
+"""ROUGE: three scoring engines, oracle labels and compression pairs."""

@@ -1,0 +1,1 @@
+"""The Luigi tasks, and the DVC project that tracks them."""
