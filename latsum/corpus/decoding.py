@@ -1,0 +1,38 @@
+"""Bytes to text, in the encoding that the user names. Nothing is guessed."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TextIO
+
+from latsum.errors import LatsumError
+
+_OPTION = "--encoding, or download.encoding in params.yaml"
+
+
+@contextmanager
+def decoded(stream: IO[bytes], name: str, encoding: str) -> Iterator[TextIO]:
+    """The stream as text, with no byte-order mark and every line ending as a newline."""
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        text = io.TextIOWrapper(stream, encoding=codec)
+    except LookupError as error:
+        raise LatsumError(
+            f"{encoding!r} is not a text encoding. Give one such as utf-8 or cp1252 ({_OPTION})."
+        ) from error
+    try:
+        with text:
+            yield text
+    except UnicodeError as error:
+        raise LatsumError(
+            f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding, "
+            f"such as cp1252 or utf-16 ({_OPTION})."
+        ) from error
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    with path.open("rb") as stream, decoded(stream, str(path), encoding) as text:
+        yield text

@@ -1,0 +1,80 @@
+"""A table's row, whatever the file's format, and how a column is found by name."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from latsum.corpus.records import MAX_CHARACTERS, too_long
+from latsum.errors import LatsumError
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # from 1, not counting the header or empty rows
+    place: str  # for messages, such as "train.csv, line 7"
+    cells: dict[str, object]  # by the names that the caller asked for
+
+    def text(self, column: str) -> str:
+        """The cell as text: empty if it is null or its column is absent."""
+        return self._as_text(self.cells.get(column), column)
+
+    def texts(self, column: str) -> list[str]:
+        """Each item of a list cell, or any other cell as one item."""
+        cell = self.cells.get(column)
+        items = cell if isinstance(cell, list) else [cell]
+        return [self._as_text(item, column) for item in items]
+
+    def _as_text(self, cell: object, column: str) -> str:
+        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+            return ""
+        if isinstance(cell, list | tuple | dict | bytes):
+            raise LatsumError(
+                f"{self.place}: the column {column!r} holds a {type(cell).__name__} value where "
+                "text is needed. Save it as one string, or name another column."
+            )
+        text = str(cell)
+        if len(text) > MAX_CHARACTERS:
+            raise too_long(f"{self.place}, column {column!r}")
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:  # JSON can spell half of a surrogate pair
+            raise LatsumError(
+                f"{self.place}: the column {column!r} holds {text[error.start]!a}, "
+                "which is half of a character. Complete it or remove it."
+            ) from error
+        return text
+
+
+def fold(name: str) -> str:
+    """A column's name without the letter case and outer spaces, which people vary."""
+    return name.strip().casefold()
+
+
+def find_columns(names: Sequence[str], wanted: Iterable[str], place: str) -> dict[str, int]:
+    """The position of each wanted column that is among the names. An exact match wins."""
+    found = {}
+    for column in wanted:
+        exact = [i for i, name in enumerate(names) if name == column]
+        matches = exact or [i for i, name in enumerate(names) if fold(name) == fold(column)]
+        if len(matches) > 1:
+            raise LatsumError(
+                f"{place} has {len(matches)} columns named {column!r}. Rename all but one."
+            )
+        if matches:
+            found[column] = matches[0]
+    return found
+
+
+def absent_columns(names: Iterable[str], required: Iterable[str]) -> list[str]:
+    present = {fold(name) for name in names}
+    return [column for column in required if fold(column) not in present]
+
+
+def require_columns(names: Sequence[str], required: Iterable[str], file: str) -> None:
+    if not names:
+        raise LatsumError(f"{file} has no rows.")
+    if absent := absent_columns(names, required):
+        listed = ", ".join(repr(name[:60]) for name in names)
+        raise LatsumError(
+            f"{file} has no column {' or '.join(map(repr, absent))}. Its columns are: {listed}."
+        )
