@@ -1,0 +1,91 @@
+"""Run the unmodified ROUGE-1.5.5.pl and read what it prints."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from latsum.errors import LatsumError
+from latsum.rouge.release import release_file, wordnet_lists
+from latsum.rouge.scores import Floats
+
+FLAGS = "-c 95 -r 1000 -n 2 -m -a"
+
+_USE_FAST = (
+    "use the built-in engine, which gives the same digits: "
+    "`score.engine: fast` in params.yaml, or `--engine fast`."
+)
+_INSTALL = "Install Perl (`apt install perl`, `dnf install perl` or `brew install perl`), or "
+_AVERAGE = re.compile(r"^X ROUGE-(.) Average_(.): (\S+) \(95%-conf\.int\. (\S+) - (\S+)\)", re.M)
+_DOCUMENT = re.compile(r"^X ROUGE-(.) Eval (\d+)\.X R:(\S+) P:(\S+) F:(\S+)", re.M)
+
+
+def find_perl() -> Path:
+    found = shutil.which("perl")
+    if found is None:
+        raise LatsumError(f"The `perl` engine needs `perl` on the PATH. {_INSTALL}{_USE_FAST}")
+    # Slim container images have a `perl` without its standard library.
+    probe = [found, "-MGetopt::Std", "-MFile::Basename", "-e1"]
+    result = subprocess.run(probe, capture_output=True, text=True, errors="replace", check=False)
+    if result.returncode:
+        raise LatsumError(
+            f"{found} cannot load Perl's standard modules:\n{_tail(result.stderr)}\n"
+            f"{_INSTALL}{_USE_FAST}"
+        )
+    return Path(found).absolute()
+
+
+def run_script(
+    summaries: Sequence[str], references: Sequence[Sequence[str]]
+) -> tuple[Floats, Floats, Floats]:
+    """The script's scores for each document, its averages, and its intervals of F."""
+    script = release_file("ROUGE-1.5.5.pl")
+    command = [str(find_perl()), f"-I{Path(__file__).absolute().parent}", "-MStockPerl"]
+    command += [str(script), "-e", ".", *FLAGS.split(), "-d", "-z", "SPL", "list"]
+    # The script splits its list at spaces, so it runs inside the folder and sees bare names.
+    with TemporaryDirectory(prefix="latsum-rouge-") as folder:
+        _write_inputs(Path(folder), summaries, references)
+        result = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+        )
+    scores = _parse(result.stdout, len(summaries))
+    if result.returncode or any(np.isnan(part).any() for part in scores):
+        raise LatsumError(
+            f"{script} gave no complete scores (exit status {result.returncode}):\n"
+            f"{_tail(result.stderr)}\nMend that, or {_USE_FAST}"
+        )
+    return scores
+
+
+def _write_inputs(
+    folder: Path, summaries: Sequence[str], references: Sequence[Sequence[str]]
+) -> None:
+    shutil.copy(release_file("data/smart_common_words.txt"), folder)
+    (folder / "WordNet-2.0.exc.db").write_text(wordnet_lists(), "ascii")
+    with (folder / "list").open("w", encoding="ascii") as listing:
+        for row, (summary, group) in enumerate(zip(summaries, references, strict=True)):
+            files = {f"{row}.{number}": text for number, text in enumerate([summary, *group])}
+            for name, text in files.items():
+                (folder / name).write_bytes(text.encode("utf-8", "replace"))
+            print(*files, file=listing)
+
+
+def _parse(output: str, count: int) -> tuple[Floats, Floats, Floats]:
+    """Whatever the output lacks stays NaN."""
+    per_document = np.full((count, 3, 3), np.nan)
+    average, interval = np.full((3, 3), np.nan), np.full((3, 2), np.nan)
+    for measure, line, recall, precision, f in _DOCUMENT.findall(output):
+        per_document[int(line) - 1, "12L".index(measure)] = precision, recall, f
+    for measure, statistic, mean, low, high in _AVERAGE.findall(output):
+        average["12L".index(measure), "PRF".index(statistic)] = mean
+        if statistic == "F":
+            interval["12L".index(measure)] = low, high
+    return per_document, average, interval
+
+
+def _tail(messages: str) -> str:
+    return "\n".join(messages.strip().splitlines()[-5:])

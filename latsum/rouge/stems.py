@@ -1,0 +1,115 @@
+"""The stems of ROUGE-1.5.5: WordNet's irregular forms, then the script's variant of Porter (1980).
+
+The variant lies in step 4, which strips up to three suffixes where Porter strips one.
+"""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+from latsum.rouge.release import wordnet_lists
+
+
+@cache
+def irregular_forms() -> dict[str, str]:
+    entries = (line.split() for line in wordnet_lists().splitlines())
+    return {word: base for word, base, *_ in entries}
+
+
+@lru_cache(maxsize=2**18)
+def stem(word: str) -> str:
+    """The stem of a run of lower-case ASCII letters and digits."""
+    if len(word) <= 3:
+        return word
+    return irregular_forms().get(word) or _porter(word)
+
+
+class _Rules:
+    """Suffixes and their replacements. Only the longest suffix that fits a word is tried."""
+
+    def __init__(self, replacements: Mapping[str, str], min_measure: int) -> None:
+        self.replacements = replacements
+        self.suffixes = tuple(sorted(replacements, key=len, reverse=True))
+        self.min_measure = min_measure
+
+    def apply(self, word: str) -> str:
+        if not word.endswith(self.suffixes):
+            return word
+        suffix = next(filter(word.endswith, self.suffixes))
+        root = word.removesuffix(suffix)
+        return root + self.replacements[suffix] if _measure(root) >= self.min_measure else word
+
+
+# fmt: off
+_STEP_2 = _Rules({
+    "alism": "al", "aliti": "al", "alli": "al", "anci": "ance", "ation": "ate", "ational": "ate",
+    "ator": "ate", "biliti": "ble", "bli": "ble", "eli": "e", "enci": "ence", "entli": "ent",
+    "fulness": "ful", "iveness": "ive", "iviti": "ive", "ization": "ize", "izer": "ize",
+    "logi": "log", "ousli": "ous", "ousness": "ous", "tional": "tion",
+}, min_measure=1)
+_STEP_3 = _Rules({
+    "alize": "al", "ative": "", "ful": "", "ical": "ic", "icate": "ic", "iciti": "ic", "ness": "",
+}, min_measure=1)
+_STEP_4A = _Rules(dict.fromkeys((
+    "able", "al", "ance", "ant", "ate", "ement", "ence", "er",
+    "ible", "ic", "ism", "iti", "ive", "ize", "ou", "ous",
+), ""), min_measure=2)
+# fmt: on
+_STEP_4B = _Rules({"ment": ""}, min_measure=2)
+
+
+def _porter(word: str) -> str:
+    word = _strip_inflection(word)
+    for rules in (_STEP_2, _STEP_3, _STEP_4A, _STEP_4B):
+        word = rules.apply(word)
+    if word.endswith(("ent", "sion", "tion")) and _measure(word[:-3]) > 1:
+        word = word[:-3]
+    if word.endswith("e") and _measure(word[:-1]) > 0 and not _is_short_syllable(word[:-1]):
+        word = word[:-1]
+    if word.endswith("ll") and _measure(word) > 1:
+        word = word[:-1]
+    return word
+
+
+def _strip_inflection(word: str) -> str:
+    """Porter's step 1."""
+    if word.endswith(("sses", "ies")):
+        word = word[:-2]
+    elif word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+
+    if word.endswith("eed"):
+        if _measure(word[:-3]) > 0:
+            word = word[:-1]
+    elif word.endswith(("ed", "ing")):
+        root = word[:-2] if word.endswith("ed") else word[:-3]
+        if "v" in _shape(root):
+            word = _mend_root(root)
+
+    if word.endswith("y") and "v" in _shape(word[:-1]):
+        word = word[:-1] + "i"
+    return word
+
+
+def _mend_root(root: str) -> str:
+    if root.endswith(("at", "bl", "iz")) or _is_short_syllable(root):
+        return root + "e"
+    if root.endswith(root[-1] * 2) and root[-1] not in "aeiouylsz":
+        return root[:-1]
+    return root
+
+
+def _shape(word: str) -> str:
+    """`c` for each consonant and `v` for each vowel. A `y` is a vowel only after a consonant."""
+    shape = ""
+    for letter in word:
+        shape += "v" if letter in "aeiou" or (letter == "y" and shape.endswith("c")) else "c"
+    return shape
+
+
+def _measure(word: str) -> int:
+    return _shape(word).count("vc")
+
+
+def _is_short_syllable(word: str) -> bool:
+    shape = _shape(word)
+    return shape.endswith("cvc") and shape.count("v") == 1 and word[-1] not in "wxy"
