@@ -32,4 +32,5 @@ def _resample_means(rows: Floats) -> Floats:
             row = int(count * (state / 2.0**48))
             for column in range(width):
                 sums[seed, column] += rows[row, column]
-    return sums / count
+    sums /= count
+    return sums

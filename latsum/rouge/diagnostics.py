@@ -9,11 +9,11 @@ logger = logging.getLogger(__name__)
 _ROWS_NAMED = 5
 _TOKEN = re.compile(r"[A-Za-z0-9]")
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
-# A full stop inside a line: as a token of its own, or between a word and a capital.
-# Short capitalized words do not count: they are initials and titles.
+# An end mark with more words after it. Short words are too often initials, titles or `etc.`.
 _SENTENCE_END = re.compile(
-    r"""\s[.!?]\s+(?:['"`()]+\s+)*\w"""
-    r"""|(?:\b[a-z]{3,}|[A-Za-z]{5}|\d|\bit|\bup)[.!?]['"’”)]*\s+['"‘“(]*[A-Z]"""
+    r"""\s[.!?]\s+(?:['"`()]+\s+)*\w"""  # tokenized text
+    r"""|[A-Za-z]{5}[.!?]['"’”)]*\s+['"‘“(]*\w"""  # after a long word
+    r"""|(?:\s(?!vs)[a-z]{2,}|\d)[.!?]['"’”)]*\s+['"‘“(]*[A-Z]"""  # before a capital
 )
 
 
