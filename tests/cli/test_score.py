@@ -1,0 +1,237 @@
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from latsum.cli import main
+from latsum.cli.score import ENGINE_NAMES
+from latsum.rouge.engines import ENGINES
+
+ROOT = Path(__file__).resolve().parents[2]
+PRESSURE = {
+    "summary": "Pressure < 5 bar stops the pump.",
+    "reference": "Pressure under 5 bar stops the pump.",
+}
+PRESSURE_F = [92.308, 72.727, 92.308]
+RAIN, CREWS = "Rain closed the road.", "Crews fixed the bridge."
+SWAPPED_F = [100, 85.714, 100]
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_an_awkward_name(tmp_path, monkeypatch):
+    (tmp_path / "my runs é").mkdir()
+    monkeypatch.chdir(tmp_path / "my runs é")
+
+
+def table(rows, name="t.jsonl"):
+    frame = pd.DataFrame(rows)
+    if name.endswith(".jsonl"):
+        frame.to_json(name, orient="records", lines=True)
+    else:
+        (frame.to_csv if name.endswith(".csv") else frame.to_parquet)(name, index=False)
+    return name
+
+
+def text(name, content):
+    Path(name).write_bytes(content.encode())
+    return name
+
+
+def run(*args):
+    return CliRunner().invoke(main, ["score", *args], catch_exceptions=False)
+
+
+def report(*args):
+    result = run(*args, "--format", "json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def f_scores(*args):
+    scores = report(*args)
+    return [scores[measure]["f"] for measure in ("rouge1", "rouge2", "rougeL")]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.parquet"])
+def test_one_row_with_no_id(name):
+    assert f_scores(table([PRESSURE], name)) == PRESSURE_F
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_engine_is_offered_and_signs_its_scores(engine):
+    assert sorted(ENGINE_NAMES) == sorted(ENGINES)
+    scores = report(table([PRESSURE]), "--engine", engine)
+    assert list(scores) == ["rouge1", "rouge2", "rougeL", "signature"]
+    assert f"engine:{engine}" in scores["signature"]
+    assert scores["rouge1"] == {
+        "f": 92.308,
+        "low": 92.308,
+        "high": 92.308,
+        "precision": 100,
+        "recall": 85.714,
+    }
+
+
+def test_the_text_report_is_all_that_is_printed():
+    result = run(table([PRESSURE]))
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert lines[1] == "ROUGE-1 92.308 92.308 to 92.308 100.000 85.714"
+    assert lines[5] == "Documents: 1"
+    assert "engine:fast" in lines[6]
+    assert result.stderr == ""
+
+
+def test_columns_and_encoding_can_be_named():
+    Path("t.csv").write_bytes("Key;Système;Gold \nété;a b;a b\n".encode("cp1252"))
+    args = ["t.csv", "--summary-column", "système", "--reference-column", "gold"]
+    assert "--encoding" in run(*args).stderr
+    run(*args, "--encoding", "cp1252", "--id-column", "key", "--per-document", "out.csv")
+    assert pd.read_csv("out.csv")[["id", "rouge2_f"]].to_numpy().tolist() == [["été", 100]]
+
+
+def test_empty_texts_score_zero_stay_in_the_average_and_are_named():
+    rows = [("same", RAIN, RAIN), ("null", None, RAIN), ("dots", "...", RAIN), ("bad", RAIN, "...")]
+    name = table(pd.DataFrame(rows, columns=["id", "summary", "reference"]))
+    result = run(name, "--format", "json", "--per-document", "out.csv")
+    assert pd.read_csv("out.csv")["rouge1_f"].tolist() == [100, 0, 0, 0]
+    assert json.loads(result.stdout)["rouge1"]["f"] == pytest.approx(25, abs=2)  # a bootstrap mean
+    assert "2 of 4 rows (null, dots)" in result.stderr
+    assert "1 of 4 rows (bad)" in result.stderr
+
+
+def test_several_references_are_pooled_and_blank_ones_dropped():
+    # 2 + 1 hits, of 2 + 4 reference words and twice the summary's 2.
+    one, two = "red pump", "red seal was cracked"
+    columns = table([{"summary": one, "a": one, "b": "", "c": two}], "t.csv")
+    files = [text("a.txt", one), text("b.txt", "\n"), text("c.txt", two)]
+    for args in (
+        [columns, *(f"--reference-column={column}" for column in "abc")],
+        [table([{"summary": one, "reference": [one, None, "...", two]}], "t.parquet")],
+        ["a.txt", *(f"--references={name}" for name in files)],
+    ):
+        rouge1 = report(*args)["rouge1"]
+        assert (rouge1["precision"], rouge1["recall"]) == (75, 50)
+
+
+def test_a_newline_is_a_sentence_break():
+    rows = [{"summary": f"{RAIN}\n{CREWS}", "reference": f"{CREWS}\n{RAIN}"}]
+    assert f_scores(table(rows, "t.csv")) == SWAPPED_F
+
+
+def test_sentences_on_one_line_are_split_only_on_request():
+    name = table([{"summary": f"{RAIN} {CREWS}", "reference": f"{CREWS} {RAIN}"}])
+    assert f_scores(name) == [100, 85.714, 50]
+    assert "--split-sentences" in run(name).stderr
+    assert f_scores(name, "--split-sentences") == SWAPPED_F
+    assert run(name, "--split-sentences").stderr == ""
+
+
+def test_splitting_keeps_every_word_and_every_line_break():
+    lines = ["1. Rain closed it", "crews came. Dr. Vale left", "- a) 5 . by . the end"]
+    name = table([{"summary": "\n".join(lines), "reference": "\n".join(reversed(lines))}])
+    assert f_scores(name, "--split-sentences") == f_scores(name)
+
+
+def test_a_separator_is_a_break_and_not_a_word():
+    files = [text("s.txt", f"{RAIN}<q>{CREWS}"), text("r.txt", f"{CREWS} <q> {RAIN}\n")]
+    assert f_scores(files[0], "--references", files[1], "--sentence-separator", "<q>") == SWAPPED_F
+
+
+def test_parallel_files_stay_aligned():
+    text("s.txt", "\ufeffa\u2028b\r\n\r\n\r\nc\r\n\r\n\r\n")
+    text("r.txt", "a b\nx\n\nc")
+    run("s.txt", "--references", "r.txt", "--per-document", "out.csv")
+    scores = pd.read_csv("out.csv")[["id", "rouge1_f"]]
+    assert scores.to_numpy().tolist() == [[1, 100], [2, 0], [4, 100]]
+
+
+@pytest.mark.parametrize(
+    ("name", "read", "formula"),
+    [
+        ("out.parquet", pd.read_parquet, "=1+1"),
+        ("out.jsonl", lambda name: pd.read_json(name, lines=True, dtype=False), "=1+1"),
+        ("OUT.CSV", pd.read_csv, "'=1+1"),
+    ],
+)
+def test_per_document_scores_keep_ids_as_text(name, read, formula):
+    run(table([{"id": id} | PRESSURE for id in ("007", "7", "=1+1")]), "--per-document", name)
+    scores = read(name)
+    assert scores["id"].tolist() == ["007", "7", formula]
+    assert scores.loc[2, ["rouge1_f", "rouge2_f", "rougeL_f"]].tolist() == pytest.approx(PRESSURE_F)
+    assert len(scores.columns) == 10
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("absent.csv", "absent.csv"),
+        ("header.csv", "header.csv has no rows"),
+        ("t.csv --summary-column output", "'summary', 'reference'"),
+        ("t.csv --id-column key", "no column 'key'"),
+        ("t.csv --sentence-separator=", "needs some text"),
+        ("t.csv --references one.txt", "t.csv is a table"),
+        ("one.txt", "--references"),
+        ("one.txt --references two.txt", "one.txt has 1, two.txt has 2"),
+        ("one.txt --references one.txt --id-column key", "no columns"),
+        ("header.csv --per-document out.xlsx", ".parquet, .csv, .jsonl"),
+        ("header.csv --per-document absent/out.csv", "folder absent does not exist"),
+        ("t.csv --per-document link.csv", "is an input"),
+    ],
+)
+def test_a_mistake_is_explained_and_changes_nothing(command, message):
+    Path("link.csv").symlink_to(table([PRESSURE], "t.csv"))
+    text("header.csv", "summary,reference\n")
+    text("one.txt", "a\n")
+    text("two.txt", "a\nb\n")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = run(*command.split())
+    assert result.exit_code != 0
+    assert message in result.stderr
+    assert result.stdout == ""
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def run_in_new_process(*args, **environment):
+    """Standard output, and the names of the packages that were imported."""
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "latsum", *args],
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    modules = (line.rpartition("|")[2].strip() for line in result.stderr.splitlines())
+    return result.stdout, {module.partition(".")[0] for module in modules}
+
+
+def test_two_processes_give_identical_files_without_torch():
+    rng = random.Random(0)
+    words = f"{RAIN} {CREWS} café \n".split(" ")
+    rows = [{key: " ".join(rng.choices(words, k=12)) for key in PRESSURE} for _ in range(40)]
+    args = ["score", table(rows, "t.csv"), "--format", "json", "--per-document"]
+    first, imported = run_in_new_process(*args, "a.parquet", PYTHONHASHSEED="1")
+    second, _ = run_in_new_process(*args, "b.parquet", PYTHONHASHSEED="2", LC_ALL="C")
+    assert json.loads(first)["rouge1"]["low"] < json.loads(first)["rouge1"]["high"]
+    assert first == second
+    assert Path("a.parquet").read_bytes() == Path("b.parquet").read_bytes()
+    assert "numpy" in imported
+    assert "torch" not in imported
+
+
+def test_help_imports_nothing_heavy():
+    output, imported = run_in_new_process("score", "--help")
+    assert "--per-document" in output
+    assert "click" in imported
+    assert not imported & {"numpy", "numba", "pandas", "pyarrow", "torch"}
+
+
+@pytest.mark.slow
+def test_the_published_outputs_get_their_published_scores(cnndm):
+    scores = f_scores(str(cnndm / "pointer-coverage-outputs.parquet"))
+    assert scores == pytest.approx([39.53, 17.29, 36.39], abs=0.01)
