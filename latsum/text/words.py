@@ -1,0 +1,74 @@
+"""Lower-case Penn Treebank tokens, as Stanford's tokenizer gave them to See et al."""
+
+import re
+from functools import lru_cache
+
+from latsum.text.characters import straighten
+
+# The Treebank's spellings. Soft hyphens and text-direction marks are dropped.
+_RESPELLINGS = str.maketrans(
+    {"£": "#", "€": "$", "…": "..."}
+    | dict.fromkeys("‒–—―", "--")
+    | dict.fromkeys("\xad\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060", "")
+)
+# Anything but punctuation and symbols: `\w` would break words at combining accents and vowels.
+_LETTER = r"[^\s!-/:-@\[-^`{-~¡-©«-±´¶-¸»¿×÷\u2010-\u2bff\U0001f000-\U0001faff]"
+_CLITIC = rf"(?:n't|'(?:s|m|d|re|ve|ll))(?!{_LETTER})"
+_LETTERS = rf"(?:(?!{_CLITIC}){_LETTER})++"
+_JOINER = rf"(?!{_CLITIC})(?:\.?-|[./'&@]|(?<=\d)[,:](?=\d))"
+_TOKEN = re.compile(
+    rf"""
+      {_CLITIC}
+    | '(?:em|til|cause|n'|n|\d0s)(?!{_LETTER})                  # 'em, rock 'n' roll, '90s
+    | (?:can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b) | (?:gim|lem)(?=me\b))
+    | https?:/[^"'<>()\[\]]*[\w/]
+    | (?:(?<!{_LETTER})(?:[-+.](?=\d)|[\#@](?=[a-z])))?         # -5, .22, #topic, @name
+      {_LETTERS} (?:{_JOINER}{_LETTERS})*+                      # u.s.-led, o'neill, 4,200.50
+      (?:\.(?!\.))?                                             # dr., u.s.
+    | \.{{2,}} | -{{2,}} | [?!]+ | \*+ | `` | '' | \S
+    """,
+    re.VERBOSE,
+)
+_OPENING_QUOTES = {'"': "``", "''": "``", "'": "`"}
+_BEFORE_OPENING = frozenset(["``", "`", "(", "[", "{", "<", "--", "-", ":", "/", "=", "*", "**"])
+_CLOSING = frozenset([*"\"'.,;:!?)]}>", "''", "--"])
+_KEEPS_ITS_STOP = re.compile(r"(?:.*-)?(?:(?:[a-z]\.){2,}|(?:ph\.d|inc|corp|co|ltd|jr|sr|etc)\.)")
+
+
+def tokenize_sentence(sentence: str) -> str:
+    """One raw sentence as tokens joined by single spaces."""
+    # Chunks between spaces repeat so often that nearly all of them come from the cache.
+    tokens = " ".join(filter(None, map(_tokenize_chunk, sentence.split())))
+    return _detach_full_stop(tokens)
+
+
+@lru_cache(maxsize=2**17)
+def _tokenize_chunk(chunk: str) -> str:
+    if chunk.isascii() and chunk.isprintable():
+        return _split(chunk.lower())
+    plain = straighten(chunk).translate(_RESPELLINGS).lower()
+    return " ".join(map(_split, plain.split()))
+
+
+def _split(chunk: str) -> str:
+    tokens: list[str] = _TOKEN.findall(chunk)
+    if '"' not in chunk and "'" not in chunk:
+        return " ".join(tokens)
+    last_content = max((i for i, token in enumerate(tokens) if token not in _CLOSING), default=0)
+    for i, token in enumerate(tokens):
+        opens = i < last_content and (i == 0 or tokens[i - 1] in _BEFORE_OPENING)
+        if opens and token in _OPENING_QUOTES:
+            tokens[i] = _OPENING_QUOTES[token]
+        elif token == '"':
+            tokens[i] = "''"
+    return " ".join(tokens)
+
+
+def _detach_full_stop(tokens: str) -> str:
+    """Within a sentence a stop marks an abbreviation; the last one is a token of its own."""
+    body = tokens.rstrip(" ')]}")
+    last = body.rpartition(" ")[2]
+    if not last.endswith(".") or not last.strip("."):
+        return tokens
+    word = body if _KEEPS_ITS_STOP.fullmatch(last[-20:]) else body[:-1]
+    return f"{word} .{tokens[len(body) :]}"
