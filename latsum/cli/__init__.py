@@ -1,0 +1,28 @@
+"""The `latsum` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+from typing import Any
+
+import click
+
+from latsum import __version__
+from latsum.cli.project import check, init, preset, results, run, sync
+from latsum.cli.score import score
+from latsum.errors import LatsumError
+from latsum.messages import send_messages_to_stderr
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` leaves
+        except (LatsumError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, commands=[check, init, preset, results, run, score, sync])
+@click.version_option(__version__)
+def main() -> None:
+    """Train and score extractive summarizers."""
+    send_messages_to_stderr()

@@ -1,0 +1,167 @@
+"""The compressor (Section 2.2): an attention sequence-to-sequence model from sentence to highlight.
+
+The paper gives no settings. Ours has a BiLSTM encoder, an LSTM decoder and bilinear attention.
+- The softmax covers the commonest `output_words`. Rarer words share the unknown word's probability
+  equally; if each had all of it, a highlight full of names would be likely after any sentence.
+- With `copying`, which the paper lacks, a gate mixes the softmax with the attention weights.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+from torch.nn import functional
+
+from latsum.models.batches import SentenceBatch, Sentences, by_length
+from latsum.models.devices import device_of
+from latsum.models.layers import (
+    BiLSTM,
+    WordEmbedding,
+    initialize_uniformly,
+    length_mask,
+    masked_mean,
+)
+from latsum.models.settings import Rate
+from latsum.models.storage import StoredModel
+from latsum.section import Section
+from latsum.text.vocabulary import END, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
+
+State = tuple[Tensor, Tensor]
+
+
+class CompressorSettings(Section):
+    embedding_size: PositiveInt
+    hidden_size: PositiveInt
+    output_words: PositiveInt
+    copying: bool
+    max_source_words: PositiveInt
+    max_target_words: PositiveInt
+    dropout: Rate
+
+
+class Source(NamedTuple):
+    words: Tensor  # [rows, words]
+    mask: Tensor  # [rows, words]
+    keys: Tensor  # [rows, words, hidden]
+    values: Tensor  # [rows, words, hidden]
+    first_state: Tensor  # [rows, hidden]
+
+    def select(self, rows: Tensor) -> "Source":
+        return Source(*(part[rows] for part in self))
+
+    def start(self) -> State:
+        return self.first_state[None], torch.zeros_like(self.first_state)[None]
+
+
+class NextWord(NamedTuple):
+    logits: Tensor  # [rows, steps, output words]
+    generating: Tensor  # [rows, steps], the softmax's share of the probability
+    copied: Tensor  # [rows, steps, source words], each source word's share
+
+
+class Compressor(StoredModel):
+    architecture = "compressor"
+    settings_type = CompressorSettings
+    settings: CompressorSettings
+
+    def __init__(self, vocabulary: Vocabulary, settings: CompressorSettings) -> None:
+        super().__init__(vocabulary, settings)
+        hidden = settings.hidden_size
+        self.output_size = min(len(SPECIAL_WORDS) + settings.output_words, len(vocabulary))
+        self.embedding = WordEmbedding(len(vocabulary), settings.embedding_size, word_dropout=0)
+        self.encoder = BiLSTM(settings.embedding_size, hidden)
+        self.to_keys = nn.Linear(2 * hidden, hidden, bias=False)
+        self.to_values = nn.Linear(2 * hidden, hidden, bias=False)
+        self.to_first_state = nn.Linear(2 * hidden, hidden)
+        self.decoder = nn.LSTM(settings.embedding_size, hidden, batch_first=True)
+        self.from_decoder = nn.Linear(hidden, hidden)
+        self.output = nn.Linear(hidden, self.output_size)
+        self.gate = nn.Linear(hidden, 1) if settings.copying else None
+        self.dropout = nn.Dropout(settings.dropout)
+        initialize_uniformly(self)
+
+    def sources(self, sentences: Iterable[str]) -> Sentences:
+        return Sentences(self.vocabulary, self.settings.max_source_words, sentences)
+
+    def targets(self, sentences: Iterable[str]) -> Sentences:
+        return Sentences(self.vocabulary, self.settings.max_target_words, sentences, ending=[END])
+
+    def encode(self, sources: SentenceBatch) -> Source:
+        states = self.encoder(self.dropout(self.embedding(sources.words)), sources.lengths)
+        return Source(
+            sources.words,
+            length_mask(sources.lengths, states.size(1)),
+            self.to_keys(states),
+            self.to_values(states),
+            self.to_first_state(masked_mean(states, sources.lengths)).tanh(),
+        )
+
+    def decode(self, source: Source, previous: Tensor, state: State) -> tuple[NextWord, State]:
+        """What follows each of the `previous` words, [rows, steps]."""
+        queries, state = self.decoder(self.dropout(self.embedding(previous)), state)
+        energies = (queries @ source.keys.mT).masked_fill(~source.mask[:, None], -math.inf)
+        attention = energies.softmax(dim=-1)
+        mixed = (self.from_decoder(queries) + attention @ source.values).tanh()
+        generating = self.gate(mixed).sigmoid() if self.gate else torch.ones_like(mixed[..., :1])
+        logits = self.output(self.dropout(mixed))
+        return NextWord(logits, generating[..., 0], (1 - generating) * attention), state
+
+    def log_likelihoods(self, source: Source, targets: SentenceBatch) -> Tensor:
+        """log p(target | source) for each row, END included."""
+        words = targets.words
+        previous = functional.pad(words, (1, 0), value=START)[:, :-1]
+        following, _ = self.decode(source, previous, source.start())
+        rare = words >= self.output_size
+        listed = words.masked_fill(rare, UNKNOWN)[..., None]
+        generated = following.logits.softmax(dim=-1).gather(-1, listed)[..., 0]
+        rare_words = len(self.vocabulary) - self.output_size + 1
+        generated = torch.where(rare, generated / rare_words, generated)
+        copied = (following.copied * (words[..., None] == source.words[:, None])).sum(dim=-1)
+        probabilities = (following.generating * generated + copied).clamp_min(1e-30)
+        return (probabilities.log() * length_mask(targets.lengths, words.size(1))).sum(dim=1)
+
+    @torch.no_grad()
+    def score_matrix(self, sentences: Sequence[str], highlights: Sequence[str]) -> np.ndarray:
+        """s_kl (Equation 4), [sentences, highlights]. Each sentence is encoded once."""
+        device, count = device_of(self), len(sentences)
+        source = self.encode(self.sources(sentences).batch(np.arange(count), device))
+        targets = self.targets(highlights)
+        columns = []
+        for highlight in range(len(highlights)):
+            repeated = targets.batch(np.full(count, highlight), device)
+            columns.append((self.log_likelihoods(source, repeated) / repeated.lengths).exp())
+        return torch.stack(columns, dim=1).cpu().numpy()
+
+
+class Pairs(NamedTuple):
+    sources: Sentences
+    targets: Sentences
+
+
+class PairLikelihood:
+    """The compressor's objective: nats per target token."""
+
+    def __init__(self, model: Compressor, training: Pairs, validation: Pairs) -> None:
+        self.module, self.training, self.validation = model, training, validation
+        self.lengths = training.sources.ids.lengths()
+
+    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
+        nats, tokens = self._nats(self.training, examples)
+        loss = nats / tokens
+        return loss, {"loss": loss.item()}
+
+    def validate(self) -> dict[str, float]:
+        batches = by_length(self.validation.sources.ids.lengths(), 128)
+        nats, tokens = zip(*(self._nats(self.validation, rows) for rows in batches), strict=True)
+        loss = float(sum(nats) / sum(tokens))
+        return {"validation_loss": loss, "validation_score": -loss}
+
+    def _nats(self, pairs: Pairs, rows: np.ndarray) -> tuple[Tensor, Tensor]:
+        device = device_of(self.module)
+        source = self.module.encode(pairs.sources.batch(rows, device))
+        targets = pairs.targets.batch(rows, device)
+        return -self.module.log_likelihoods(source, targets).sum(), targets.lengths.sum()

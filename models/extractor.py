@@ -1,0 +1,129 @@
+"""EXTRACT (Section 2.1): label a document's sentences True or False, one after another.
+
+Where the paper is silent: dropout acts on each LSTM's input, and the first sentence follows a
+False label. To summarize, `feedback` says whether a step sees the last step's label or probability.
+"""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+from torch.nn import functional
+
+from latsum.models.batches import DocumentBatch, Documents, by_length
+from latsum.models.devices import device_of
+from latsum.models.layers import (
+    BiLSTM,
+    SentenceEncoder,
+    WordEmbedding,
+    initialize_uniformly,
+    length_mask,
+)
+from latsum.models.ragged import Ragged
+from latsum.models.settings import Rate
+from latsum.models.storage import StoredModel
+from latsum.section import Section
+from latsum.text.vocabulary import Vocabulary
+
+
+class ExtractorSettings(Section):
+    embedding_size: PositiveInt
+    hidden_size: PositiveInt
+    max_words: PositiveInt
+    dropout: Rate
+    word_dropout: Rate
+    feedback: Literal["probability", "label"]
+
+
+class Extractor(StoredModel):
+    architecture = "extractor"
+    settings_type = ExtractorSettings
+    settings: ExtractorSettings
+
+    def __init__(self, vocabulary: Vocabulary, settings: ExtractorSettings) -> None:
+        super().__init__(vocabulary, settings)
+        hidden = settings.hidden_size
+        embedding = WordEmbedding(len(vocabulary), settings.embedding_size, settings.word_dropout)
+        self.sentence_encoder = SentenceEncoder(embedding, hidden, settings.dropout)
+        self.document_encoder = BiLSTM(2 * hidden, hidden)
+        self.label_embedding = nn.Linear(2, hidden, bias=False)  # W_e
+        self.decoder = nn.LSTM(3 * hidden, hidden, batch_first=True)
+        self.output = nn.Linear(hidden, 2)  # W_o
+        self.dropout = nn.Dropout(settings.dropout)
+        initialize_uniformly(self)
+
+    def encode(self, batch: DocumentBatch) -> tuple[Tensor, Tensor]:
+        """hE, [documents, sentences, 2 hidden], and the mask of real sentences."""
+        vectors = self.dropout(self.sentence_encoder(batch.sentences))
+        mask = length_mask(batch.lengths, int(batch.lengths.max()))
+        padded = vectors.new_zeros(*mask.shape, vectors.size(1)).index_put((mask,), vectors)
+        return self.dropout(self.document_encoder(padded, batch.lengths)), mask
+
+    def decode(self, encoded: Tensor, labels: Tensor) -> Tensor:
+        """hD (Equation 2), [documents, sentences, hidden], given every sentence's label."""
+        previous = functional.pad(labels, (1, 0))[:, :-1]
+        states: Tensor = self.decoder(self._decoder_input(encoded, previous))[0]
+        return states
+
+    def log_odds(self, states: Tensor) -> Tensor:
+        """Equation 3's softmax over two labels, as the log odds of True."""
+        logits: Tensor = self.output(states)
+        return logits[..., 1] - logits[..., 0]
+
+    @torch.no_grad()
+    def unroll(self, encoded: Tensor, choose: Callable[[Tensor], Tensor]) -> tuple[Tensor, Tensor]:
+        """Decode step by step, feeding back `choose(p(True))`. Returns the log odds and choices."""
+        odds, choices = [], []
+        choice, state = encoded.new_zeros(len(encoded), 1), None
+        for sentence in encoded.split(1, dim=1):
+            output, state = self.decoder(self._decoder_input(sentence, choice), state)
+            odds.append(self.log_odds(output))
+            choice = choose(odds[-1].sigmoid())
+            choices.append(choice)
+        return torch.cat(odds, dim=1), torch.cat(choices, dim=1)
+
+    @torch.no_grad()
+    def probabilities(self, documents: Documents, batch_size: int = 64) -> list[np.ndarray]:
+        """p(True) for every sentence of every document."""
+        feed_back = torch.round if self.settings.feedback == "label" else torch.clone
+        found = {}
+        for rows in by_length(documents.lengths, batch_size):
+            encoded, _ = self.encode(documents.batch(rows, device_of(self)))
+            # Doubles keep confident sentences apart, where floats would tie at 1.
+            table = self.unroll(encoded, feed_back)[0].cpu().double().sigmoid().numpy()
+            for row, scores in zip(rows, table, strict=True):
+                found[row] = scores[: documents.lengths[row]]
+        return [found[row] for row in range(len(documents))]
+
+    def _decoder_input(self, encoded: Tensor, previous: Tensor) -> Tensor:
+        one_hot = torch.stack([1 - previous, previous], dim=-1)
+        return torch.cat([self.label_embedding(one_hot), encoded], dim=-1)
+
+
+def label_log_probabilities(log_odds: Tensor, labels: Tensor) -> Tensor:
+    return -functional.binary_cross_entropy_with_logits(log_odds, labels, reduction="none")
+
+
+class LabelLikelihood:
+    """EXTRACT's objective: the negative log-likelihood of the oracle's labels."""
+
+    def __init__(
+        self,
+        model: Extractor,
+        documents: Documents,
+        labels: Ragged,
+        validate: Callable[[], dict[str, float]],
+    ) -> None:
+        self.module, self.documents, self.labels = model, documents, labels
+        self.lengths, self.validate = documents.lengths, validate
+
+    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
+        model = self.module
+        encoded, mask = model.encode(self.documents.batch(examples, device_of(model)))
+        labels = torch.from_numpy(self.labels.padded(examples)[0]).to(encoded)
+        log_odds = model.log_odds(model.decode(encoded, labels))
+        loss = -(label_log_probabilities(log_odds, labels) * mask).sum(dim=1).mean()
+        return loss, {"loss": loss.item()}

@@ -1,0 +1,103 @@
+"""Layers that several systems share."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from latsum.models.batches import SentenceBatch
+from latsum.text.vocabulary import UNKNOWN
+
+# A CPU is fastest while a bucket's gates stay in its cache. A GPU wants few, large calls.
+BUCKET_SENTENCES = {"cpu": 96, "cuda": 1024}
+
+
+def length_mask(lengths: Tensor, width: int) -> Tensor:
+    """[rows, width], True where a row holds data and not padding."""
+    return torch.arange(width, device=lengths.device) < lengths[:, None]
+
+
+def initialize_uniformly(module: nn.Module) -> None:
+    """The paper's start: weights uniform in ±1/√columns."""
+    for weights in module.parameters():
+        if weights.dim() == 2:
+            bound = weights.size(1) ** -0.5
+            nn.init.uniform_(weights, -bound, bound)
+
+
+class WordEmbedding(nn.Module):
+    """Word dropout shows a word as the unknown one, which teaches the model that word too."""
+
+    def __init__(self, words: int, dimension: int, word_dropout: float) -> None:
+        super().__init__()
+        self.table = nn.Embedding(words, dimension)
+        self.word_dropout = word_dropout
+
+    def start_from(self, vectors: np.ndarray) -> None:
+        with torch.no_grad():
+            self.table.weight.copy_(torch.tensor(vectors))
+
+    def forward(self, words: Tensor) -> Tensor:
+        hidden = words >= self.table.num_embeddings
+        if self.training and self.word_dropout:
+            hidden |= torch.rand(words.shape, device=words.device) < self.word_dropout
+        vectors: Tensor = self.table(words.masked_fill(hidden, UNKNOWN))
+        return vectors
+
+
+def _reverse_rows(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """Reverse each row of [rows, steps, size] within its length. Padding stays at the end."""
+    rows, steps, size = sequences.shape
+    positions = torch.arange(steps, device=sequences.device)
+    mirrored = torch.where(length_mask(lengths, steps), lengths[:, None] - 1 - positions, positions)
+    flat = mirrored + steps * torch.arange(rows, device=sequences.device)[:, None]
+    return sequences.reshape(-1, size).index_select(0, flat.flatten()).view(rows, steps, size)
+
+
+class BiLSTM(nn.Module):
+    """A bidirectional LSTM whose states never see padding.
+
+    Two plain LSTMs, one over reversed rows, use the fused CPU kernel that packed sequences miss.
+    """
+
+    def __init__(self, input_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.forwards = nn.LSTM(input_size, hidden_size, batch_first=True)
+        self.backwards = nn.LSTM(input_size, hidden_size, batch_first=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """[rows, steps, input] to [rows, steps, 2 hidden]. States at padding mean nothing."""
+        forwards, backwards = self._run(inputs, lengths)
+        return torch.cat([forwards, _reverse_rows(backwards, lengths)], dim=-1)
+
+    def mean(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """Each row's mean state, [rows, 2 hidden]."""
+        return torch.cat([masked_mean(half, lengths) for half in self._run(inputs, lengths)], -1)
+
+    def _run(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        return self.forwards(inputs)[0], self.backwards(_reverse_rows(inputs, lengths))[0]
+
+
+def masked_mean(states: Tensor, lengths: Tensor) -> Tensor:
+    """The mean of [rows, steps, size] over each row's own steps."""
+    weights = length_mask(lengths, states.size(1)) / lengths[:, None]
+    return (states * weights[:, :, None]).sum(dim=1)
+
+
+class SentenceEncoder(nn.Module):
+    """A sentence's vector is the mean of its word BiLSTM's states (Equation 1)."""
+
+    def __init__(self, embedding: WordEmbedding, hidden_size: int, dropout: float) -> None:
+        super().__init__()
+        self.embedding = embedding
+        self.dropout = nn.Dropout(dropout)
+        self.lstm = BiLSTM(embedding.table.embedding_dim, hidden_size)
+
+    def forward(self, sentences: SentenceBatch) -> Tensor:
+        """[sentences, 2 hidden]. Sentences of similar length go through the LSTM together."""
+        order = sentences.lengths.argsort(stable=True)
+        vectors = []
+        for bucket in order.split(BUCKET_SENTENCES[order.device.type]):
+            lengths = sentences.lengths[bucket]
+            words = sentences.words[bucket, : int(lengths[-1])]
+            vectors.append(self.lstm.mean(self.dropout(self.embedding(words)), lengths))
+        return torch.cat(vectors)[order.argsort()]

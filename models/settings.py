@@ -1,0 +1,20 @@
+"""The settings that every trained system has. They load without torch."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from latsum.section import Section
+
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Schedule(Section):
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    optimizer: Literal["adam", "sgd"]
+    lr: PositiveFloat
+    clip_norm: PositiveFloat
+    validations_per_epoch: PositiveInt
+    train_embeddings: bool
+    threads: PositiveInt  # a param, because it changes the order of sums and so the weights

@@ -1,0 +1,49 @@
+# About 50,000 news articles on two cores. It leaves `download` as it is.
+runs:
+  latent_tuned: [1]
+vocabulary:
+  size: 30000
+  min_count: 5
+embeddings:
+  source: corpus
+  dimension: 96
+  epochs: 2
+  min_count: 5
+extractor:
+  hidden_size: 128
+  max_sentences: 50
+  max_words: 50
+  epochs: 3
+  batch_size: 32
+  lr: 0.001
+  validations_per_epoch: 2
+  train_embeddings: false
+  threads: 2
+compressor:
+  hidden_size: 128
+  output_words: 1500
+  copying: true
+  max_source_words: 50
+  max_target_words: 30
+  dropout: 0.1
+  epochs: 3
+  batch_size: 64
+  lr: 0.002
+  train_embeddings: false
+  threads: 2
+rewards:
+  max_sentences: 50
+latent:
+  epochs: 2
+  batch_size: 32
+  validations_per_epoch: 2
+  train_embeddings: false
+  threads: 2
+latent_tuned:
+  epochs: 2
+  batch_size: 32
+  validations_per_epoch: 4
+  train_embeddings: false
+  threads: 2
+runtime:
+  workers: 2

@@ -1,0 +1,41 @@
+"""LATENT+COMPRESS: rewrite each sentence of LATENT's summary with the compressor."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pydantic import PositiveInt
+
+from latsum.pipeline.sharding import Shard
+from latsum.pipeline.summaries import PredictStage
+from latsum.pipeline.tables import Row
+from latsum.section import Section
+
+
+class CompressParams(Section):
+    beam_size: PositiveInt
+    min_words: PositiveInt
+
+
+class PredictCompressed(PredictStage):
+    sections = {"latent_compress": CompressParams}
+    inputs = {
+        "documents": "data/predict/latent/seed-{seed}",
+        "compressor": "data/models/compressor/seed-{seed}",
+    }
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.compressor import Compressor
+        from latsum.models.devices import prepare_device
+        from latsum.models.rewriting import rewrite
+
+        params = self.params(CompressParams)
+        device = prepare_device(self.runtime.device, threads=1)
+        model = Compressor.load(self.path("compressor")).to(device)
+        ids, picks, summaries, originals = shard.read("documents", *self.schema.names)
+        sentences = [sentence for summary in summaries for sentence in summary.split("\n")]
+        rewritten = iter(
+            rewrite(model, sentences, beam_size=params.beam_size, min_words=params.min_words)
+        )
+        for id_, chosen, original in zip(ids, picks, originals, strict=True):
+            summary = "\n".join(islice(rewritten, len(chosen)))
+            yield {"id": id_, "picks": chosen, "summary": summary, "original": original}

@@ -1,0 +1,33 @@
+"""Store an extractor's score for every sentence, so that another summary length costs no model time."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from latsum.pipeline.sharding import Shard, ShardedStage
+from latsum.pipeline.summaries import EVALUATED_SPLITS
+from latsum.pipeline.tables import Row
+
+
+class Rank(ShardedStage):
+    name = "rank_{system}"
+    inputs = {"documents": "data/tokenize", "model": "data/models/{system}/seed-{seed}"}
+    folder = "data/rank/{system}/seed-{seed}"
+    splits = EVALUATED_SPLITS
+    schema = pa.schema(
+        {"id": pa.string(), "best_sentence": pa.string(), "scores": pa.list_(pa.float64())}
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.batches import Documents
+        from latsum.models.devices import prepare_device
+        from latsum.models.extractor import Extractor
+
+        device = prepare_device(self.runtime.device, threads=1)
+        model = Extractor.load(self.path("model")).to(device)
+        ids, documents = shard.read("documents", "id", "sentences")
+        encoded = Documents(model.vocabulary, model.settings.max_words, documents)
+        for id_, sentences, scores in zip(
+            ids, documents, model.probabilities(encoded), strict=True
+        ):
+            yield {"id": id_, "best_sentence": sentences[scores.argmax()], "scores": scores}

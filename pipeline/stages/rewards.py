@@ -1,0 +1,49 @@
+"""Score every sentence against every highlight (Equation 4), once, with the frozen compressor."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pydantic import PositiveInt
+
+from latsum.pipeline.highlights import highlights_of
+from latsum.pipeline.sharding import Shard, ShardedStage
+from latsum.pipeline.tables import TEXTS, Row
+from latsum.section import Section
+
+
+class RewardsParams(Section):
+    max_sentences: PositiveInt
+
+
+class Rewards(ShardedStage):
+    name = "rewards"
+    sections = {"rewards": RewardsParams}
+    inputs = {"documents": "data/tokenize", "compressor": "data/models/compressor/seed-{seed}"}
+    folder = "data/rewards/seed-{seed}"
+    splits = ("train", "validation")
+    schema = pa.schema(
+        {
+            "id": pa.string(),
+            "highlights": TEXTS,
+            "best_sentences": TEXTS,
+            "scores": pa.list_(pa.list_(pa.float32())),
+        }
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.compressor import Compressor
+        from latsum.models.devices import prepare_device
+
+        device = prepare_device(self.runtime.device, threads=1)
+        model = Compressor.load(self.path("compressor")).to(device)
+        max_sentences = self.params(RewardsParams).max_sentences
+        columns = shard.read("documents", "id", "sentences", "references")
+        for id_, sentences, references in zip(*columns, strict=True):
+            highlights = highlights_of(references)
+            scores = model.score_matrix(sentences[:max_sentences], highlights)
+            yield {
+                "id": id_,
+                "highlights": highlights,
+                "best_sentences": [sentences[best] for best in scores.argmax(axis=0)],
+                "scores": scores.tolist(),
+            }

@@ -1,0 +1,49 @@
+"""Score a system's summaries with ROUGE: each document, and each split as a whole."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from latsum.pipeline.stage import Stage
+from latsum.pipeline.summaries import EVALUATED_SPLITS
+from latsum.pipeline.tables import split_file, stream_column, write_table
+from latsum.rouge.engines import Engine, score
+from latsum.section import Section
+
+
+class ScoreParams(Section):
+    engine: Engine
+
+
+class Score(Stage):
+    name = "score_{system}"
+    sections = {"score": ScoreParams}
+    inputs = {"documents": "data/tokenize", "predict": "data/predict/{system}/seed-{seed}"}
+    folder = "data/score/{system}/seed-{seed}"
+
+    def produce(self, folder: Path) -> None:
+        # The script must see a whole split to give its interval, so there are no shards.
+        parallel = self.params(ScoreParams).engine == "perl"
+        with ThreadPoolExecutor(self.runtime.workers if parallel else 1) as pool:
+            totals = pool.map(lambda split: self._score_split(split, folder), EVALUATED_SPLITS)
+            by_split = dict(zip(EVALUATED_SPLITS, totals, strict=True))
+        (folder / "totals.json").write_text(json.dumps(by_split, indent=2) + "\n")
+
+    def _score_split(self, split: str, folder: Path) -> dict[str, Any]:
+        from latsum.rouge.diagnostics import warn_about_text
+
+        documents = split_file(self.path("documents"), split)
+        ids = list(stream_column(documents, "id"))
+        references = list(stream_column(documents, "references"))
+        summaries = list(stream_column(split_file(self.path("predict"), split), "summary"))
+        hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
+        warn_about_text(ids, summaries, references, split_hint=hint)
+
+        scores = score(summaries, references, self.params(ScoreParams).engine)
+        table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
+        write_table(split_file(folder, split), pa.table(table))
+        words = sum(len(summary.split()) for summary in summaries) / len(ids)
+        return {**scores.report(), "documents": len(ids), "summary_tokens": round(words, 3)}
