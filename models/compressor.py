@@ -1,6 +1,8 @@
 """The compressor (Section 2.2): an attention sequence-to-sequence model from sentence to highlight.
 
 The paper gives no settings. Ours has a BiLSTM encoder, an LSTM decoder and bilinear attention.
+- The decoder meets the source only through attention. So it reads a highlight once, however many
+  sentences that highlight is scored against.
 - The softmax covers the commonest `output_words`. Rarer words share the unknown word's probability
   equally; if each had all of it, a highlight full of names would be likely after any sentence.
 - With `copying`, which the paper lacks, a gate mixes the softmax with the attention weights.
@@ -20,10 +22,10 @@ from latsum.models.batches import SentenceBatch, Sentences, by_length
 from latsum.models.devices import device_of
 from latsum.models.layers import (
     BiLSTM,
+    Dropout,
     WordEmbedding,
     initialize_uniformly,
     length_mask,
-    masked_mean,
 )
 from latsum.models.settings import Rate
 from latsum.models.storage import StoredModel
@@ -48,13 +50,9 @@ class Source(NamedTuple):
     mask: Tensor  # [rows, words]
     keys: Tensor  # [rows, words, hidden]
     values: Tensor  # [rows, words, hidden]
-    first_state: Tensor  # [rows, hidden]
 
     def select(self, rows: Tensor) -> "Source":
         return Source(*(part[rows] for part in self))
-
-    def start(self) -> State:
-        return self.first_state[None], torch.zeros_like(self.first_state)[None]
 
 
 class NextWord(NamedTuple):
@@ -76,12 +74,11 @@ class Compressor(StoredModel):
         self.encoder = BiLSTM(settings.embedding_size, hidden)
         self.to_keys = nn.Linear(2 * hidden, hidden, bias=False)
         self.to_values = nn.Linear(2 * hidden, hidden, bias=False)
-        self.to_first_state = nn.Linear(2 * hidden, hidden)
         self.decoder = nn.LSTM(settings.embedding_size, hidden, batch_first=True)
         self.from_decoder = nn.Linear(hidden, hidden)
         self.output = nn.Linear(hidden, self.output_size)
         self.gate = nn.Linear(hidden, 1) if settings.copying else None
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         initialize_uniformly(self)
 
     def sources(self, sentences: Iterable[str]) -> Sentences:
@@ -97,44 +94,53 @@ class Compressor(StoredModel):
             length_mask(sources.lengths, states.size(1)),
             self.to_keys(states),
             self.to_values(states),
-            self.to_first_state(masked_mean(states, sources.lengths)).tanh(),
         )
 
-    def decode(self, source: Source, previous: Tensor, state: State) -> tuple[NextWord, State]:
-        """What follows each of the `previous` words, [rows, steps]."""
-        queries, state = self.decoder(self.dropout(self.embedding(previous)), state)
+    def decode(self, previous: Tensor, state: State | None = None) -> tuple[Tensor, State]:
+        """The decoder's states, [rows, steps, hidden], after each of the `previous` words."""
+        queries, last_state = self.decoder(self.dropout(self.embedding(previous)), state)
+        return queries, last_state
+
+    def attend(self, source: Source, queries: Tensor) -> NextWord:
+        """One row of `queries` may serve every row of `source`."""
         energies = (queries @ source.keys.mT).masked_fill(~source.mask[:, None], -math.inf)
         attention = energies.softmax(dim=-1)
         mixed = (self.from_decoder(queries) + attention @ source.values).tanh()
         generating = self.gate(mixed).sigmoid() if self.gate else torch.ones_like(mixed[..., :1])
         logits = self.output(self.dropout(mixed))
-        return NextWord(logits, generating[..., 0], (1 - generating) * attention), state
+        return NextWord(logits, generating[..., 0], (1 - generating) * attention)
 
     def log_likelihoods(self, source: Source, targets: SentenceBatch) -> Tensor:
         """log p(target | source) for each row, END included."""
-        words = targets.words
-        previous = functional.pad(words, (1, 0), value=START)[:, :-1]
-        following, _ = self.decode(source, previous, source.start())
+        queries, mask = self._read(targets)
+        return (self._log_probabilities(source, queries, targets.words) * mask).sum(dim=1)
+
+    @torch.no_grad()
+    def score_matrix(self, sentences: Sequence[str], highlights: Sequence[str]) -> np.ndarray:
+        """s_kl (Equation 4), [sentences, highlights]. Each text goes through its LSTM once."""
+        device = device_of(self)
+        source = self.encode(self.sources(sentences).batch(np.arange(len(sentences)), device))
+        targets = self.targets(highlights).batch(np.arange(len(highlights)), device)
+        queries, mask = self._read(targets)
+        # All the highlights' words, as one row, meet every sentence.
+        words = self._log_probabilities(source, queries[mask][None], targets.words[mask][None])
+        means = [part.mean(dim=1) for part in words.split(targets.lengths.tolist(), dim=1)]
+        return torch.stack(means, dim=1).exp().cpu().numpy()
+
+    def _read(self, targets: SentenceBatch) -> tuple[Tensor, Tensor]:
+        """The decoder's state before each target word, and the mask of real words."""
+        queries, _ = self.decode(functional.pad(targets.words, (1, 0), value=START)[:, :-1])
+        return queries, length_mask(targets.lengths, queries.size(1))
+
+    def _log_probabilities(self, source: Source, queries: Tensor, words: Tensor) -> Tensor:
+        following = self.attend(source, queries)
         rare = words >= self.output_size
-        listed = words.masked_fill(rare, UNKNOWN)[..., None]
+        listed = words.masked_fill(rare, UNKNOWN).expand(len(source.words), -1)[..., None]
         generated = following.logits.softmax(dim=-1).gather(-1, listed)[..., 0]
         rare_words = len(self.vocabulary) - self.output_size + 1
         generated = torch.where(rare, generated / rare_words, generated)
         copied = (following.copied * (words[..., None] == source.words[:, None])).sum(dim=-1)
-        probabilities = (following.generating * generated + copied).clamp_min(1e-30)
-        return (probabilities.log() * length_mask(targets.lengths, words.size(1))).sum(dim=1)
-
-    @torch.no_grad()
-    def score_matrix(self, sentences: Sequence[str], highlights: Sequence[str]) -> np.ndarray:
-        """s_kl (Equation 4), [sentences, highlights]. Each sentence is encoded once."""
-        device, count = device_of(self), len(sentences)
-        source = self.encode(self.sources(sentences).batch(np.arange(count), device))
-        targets = self.targets(highlights)
-        columns = []
-        for highlight in range(len(highlights)):
-            repeated = targets.batch(np.full(count, highlight), device)
-            columns.append((self.log_likelihoods(source, repeated) / repeated.lengths).exp())
-        return torch.stack(columns, dim=1).cpu().numpy()
+        return (following.generating * generated + copied).clamp_min(1e-30).log()
 
 
 class Pairs(NamedTuple):

@@ -17,6 +17,7 @@ from latsum.models.batches import DocumentBatch, Documents, by_length
 from latsum.models.devices import device_of
 from latsum.models.layers import (
     BiLSTM,
+    Dropout,
     SentenceEncoder,
     WordEmbedding,
     initialize_uniformly,
@@ -52,7 +53,7 @@ class Extractor(StoredModel):
         self.label_embedding = nn.Linear(2, hidden, bias=False)  # W_e
         self.decoder = nn.LSTM(3 * hidden, hidden, batch_first=True)
         self.output = nn.Linear(hidden, 2)  # W_o
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         initialize_uniformly(self)
 
     def encode(self, batch: DocumentBatch) -> tuple[Tensor, Tensor]:

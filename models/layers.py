@@ -24,6 +24,23 @@ def initialize_uniformly(module: nn.Module) -> None:
             nn.init.uniform_(weights, -bound, bound)
 
 
+class Dropout(nn.Module):
+    """Dropout that cuts four masks from each random number: torch's draws are slow on a CPU."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not (self.training and self.rate):
+            return inputs
+        count = inputs.numel()
+        bits = inputs.new_empty(count // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        draws = bits.view(torch.int16)[:count].view(inputs.shape)
+        kept = draws >= int(self.rate * 2**16) - 2**15
+        return inputs * (kept / (1 - self.rate))
+
+
 class WordEmbedding(nn.Module):
     """Word dropout shows a word as the unknown one, which teaches the model that word too."""
 
@@ -71,13 +88,13 @@ class BiLSTM(nn.Module):
 
     def mean(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """Each row's mean state, [rows, 2 hidden]."""
-        return torch.cat([masked_mean(half, lengths) for half in self._run(inputs, lengths)], -1)
+        return torch.cat([_masked_mean(half, lengths) for half in self._run(inputs, lengths)], -1)
 
     def _run(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         return self.forwards(inputs)[0], self.backwards(_reverse_rows(inputs, lengths))[0]
 
 
-def masked_mean(states: Tensor, lengths: Tensor) -> Tensor:
+def _masked_mean(states: Tensor, lengths: Tensor) -> Tensor:
     """The mean of [rows, steps, size] over each row's own steps."""
     weights = length_mask(lengths, states.size(1)) / lengths[:, None]
     return (states * weights[:, :, None]).sum(dim=1)
@@ -89,7 +106,7 @@ class SentenceEncoder(nn.Module):
     def __init__(self, embedding: WordEmbedding, hidden_size: int, dropout: float) -> None:
         super().__init__()
         self.embedding = embedding
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.lstm = BiLSTM(embedding.table.embedding_dim, hidden_size)
 
     def forward(self, sentences: SentenceBatch) -> Tensor:

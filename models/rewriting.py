@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from latsum.models.batches import by_length
 from latsum.models.beam_search import beam_search
-from latsum.models.compressor import Compressor, Source
+from latsum.models.compressor import Compressor, Source, State
 from latsum.models.devices import device_of
 from latsum.text.vocabulary import PAD, START, UNKNOWN
 
@@ -20,7 +20,8 @@ class _Decoding:
     """
 
     def __init__(self, model: Compressor, source: Source) -> None:
-        self.model, self.source, self.state = model, source, source.start()
+        self.model, self.source = model, source
+        self.state: State | None = None
         words = source.words
         first_place = (words[:, :, None] == words[:, None, :]).int().argmax(dim=-1)
         self.source_tokens = words.where(words < model.output_size, model.output_size + first_place)
@@ -28,8 +29,9 @@ class _Decoding:
     def __call__(self, tokens: Tensor, parents: Tensor) -> Tensor:
         places = tokens[:, None] - self.model.output_size
         words = tokens[:, None].where(places < 0, self.source.words.gather(1, places.clamp_min(0)))
-        state = (self.state[0][:, parents], self.state[1][:, parents])
-        following, self.state = self.model.decode(self.source, words, state)
+        state = self.state and (self.state[0][:, parents], self.state[1][:, parents])
+        queries, self.state = self.model.decode(words, state)
+        following = self.model.attend(self.source, queries)
         generated = following.generating * following.logits[:, 0].softmax(dim=-1)
         probabilities = functional.pad(generated, (0, self.source_tokens.size(1)))
         probabilities.scatter_add_(1, self.source_tokens, following.copied[:, 0])

@@ -135,5 +135,5 @@ def _log(progress: Progress, steps_per_epoch: int, validation: Measures) -> None
     point = {"epoch": progress.step / steps_per_epoch, **means, **validation}
     progress.curve.append({"step": progress.step, **point})
     # An epoch of a few steps is over in a moment, and one line says enough.
-    if validation or steps_per_epoch > CURVE_POINTS_PER_EPOCH:
+    if validation or steps_per_epoch >= 100:
         logger.info("  ".join(f"{name} {value:.4g}" for name, value in point.items()))

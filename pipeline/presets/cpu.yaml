@@ -6,44 +6,44 @@ vocabulary:
   min_count: 5
 embeddings:
   source: corpus
-  dimension: 96
+  dimension: 64
   epochs: 2
   min_count: 5
 extractor:
-  hidden_size: 128
-  max_sentences: 50
+  hidden_size: 64
+  max_sentences: 40
   max_words: 50
   epochs: 3
   batch_size: 32
-  lr: 0.001
+  lr: 0.002
   validations_per_epoch: 2
   train_embeddings: false
-  threads: 2
+  threads: 1
 compressor:
-  hidden_size: 128
-  output_words: 1500
+  hidden_size: 96
+  output_words: 1000
   copying: true
   max_source_words: 50
   max_target_words: 30
   dropout: 0.1
   epochs: 3
   batch_size: 64
-  lr: 0.002
+  lr: 0.003
   train_embeddings: false
-  threads: 2
+  threads: 1
 rewards:
-  max_sentences: 50
+  max_sentences: 40
 latent:
-  epochs: 2
+  epochs: 1
   batch_size: 32
   validations_per_epoch: 2
   train_embeddings: false
-  threads: 2
+  threads: 1
 latent_tuned:
   epochs: 2
   batch_size: 32
   validations_per_epoch: 4
   train_embeddings: false
-  threads: 2
+  threads: 1
 runtime:
   workers: 2

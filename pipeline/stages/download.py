@@ -12,7 +12,6 @@ import pyarrow as pa
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from latsum.corpus.records import SPLITS, Record, Skipped
-from latsum.errors import LatsumError
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.tables import TEXTS, Row, open_writer, split_file, write_rows
 from latsum.section import Section
@@ -70,11 +69,6 @@ class Download(Stage):
                     write_shard(split)
 
         counts = ", ".join(f"{kept[split]:,} {split}" for split in SPLITS)
-        if not all(kept[split] for split in SPLITS):
-            raise LatsumError(
-                f"Every split needs a document, but {params.path} gave {counts}, and "
-                f"{len(skipped):,} skipped rows. Check the `download` params, or add documents."
-            )
         write_rows(folder / "skipped.parquet", SKIPPED, skipped)
         logger.info("Kept %s documents. Skipped %d (see skipped.parquet).", counts, len(skipped))
 
