@@ -1,4 +1,4 @@
-"""LATENT (Section 2.3): sample summaries from EXTRACT, and reinforce those that explain the highlights.
+"""LATENT (Section 2.3): sample summaries, and reinforce those that explain the highlights.
 
 The paper draws one sample and subtracts a learned baseline. With the baseline `other_samples`,
 each of several samples is instead compared with the mean reward of the rest.

@@ -15,8 +15,7 @@ def declared_params(stage: Stage, params: Params) -> str:
     return json.dumps({key: params[key].model_dump() for key in stage.section_types()}, indent=2)
 
 
-def input_roots(stage: Stage, params: Params) -> Iterator[Path]:
-    yield from map(Path, stage.input_paths())
+def tracked_paths(stage: Stage, params: Params) -> Iterator[Path]:
     for reference in stage.tracked_paths:
         section, key = reference.strip("${}").split(".")
         yield Path(getattr(params[section], key))
@@ -24,7 +23,11 @@ def input_roots(stage: Stage, params: Params) -> Iterator[Path]:
 
 def fingerprint(stage: Stage, params: Params) -> str:
     digest = hashlib.blake2b(declared_params(stage, params).encode(), digest_size=12)
-    for root in [*input_roots(stage, params), *code_files(stage)]:
+    for root in [
+        *map(Path, stage.input_paths()),
+        *tracked_paths(stage, params),
+        *code_files(stage),
+    ]:
         if not root.exists():
             raise LatsumError(f"The stage {stage.label} needs {root}, which does not exist.")
         for path in sorted(root.rglob("*")) if root.is_dir() else [root]:

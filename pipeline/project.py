@@ -9,8 +9,8 @@ from pathlib import Path
 from latsum.errors import LatsumError
 from latsum.pipeline.code import PACKAGE
 from latsum.pipeline.dvc_file import PACKAGE_LINK, render_dvc_file
-from latsum.pipeline.params import PARAMS_FILE
 from latsum.pipeline.overlays import apply_preset, preset_file
+from latsum.pipeline.params import PARAMS_FILE
 
 TEMPLATE = Path(__file__).parent / "template"
 

@@ -25,8 +25,8 @@ def preset(name: str) -> None:
     NAME is `paper`, the paper's settings on the full CNN/DailyMail corpus, or `cpu`, a size for
     about 50,000 articles on two cores.
     """
-    from latsum.pipeline.params import PARAMS_FILE
     from latsum.pipeline.overlays import apply_preset
+    from latsum.pipeline.params import PARAMS_FILE
 
     changes = apply_preset(name, PARAMS_FILE)
     click.echo("\n".join(changes) or f"{PARAMS_FILE} already has these settings.", err=True)

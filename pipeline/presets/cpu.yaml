@@ -7,7 +7,7 @@ vocabulary:
 embeddings:
   source: corpus
   dimension: 64
-  epochs: 2
+  epochs: 1
   min_count: 5
 extractor:
   hidden_size: 64

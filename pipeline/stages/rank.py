@@ -1,4 +1,4 @@
-"""Store an extractor's score for every sentence, so that another summary length costs no model time."""
+"""Store every sentence's score, so that another summary length costs no model time."""
 
 from collections.abc import Iterator
 

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+INSTALLED := .venv/installed
+# Recipes name the environment's programs in full. This is for the stages that DVC starts.
+ACTIVE := PATH="$(CURDIR)/.venv/bin:$$PATH"
+
+.PHONY: repro test test-slow install prerequisites lock
+
+repro: install
+	.venv/bin/latsum check
+	$(ACTIVE) .venv/bin/dvc repro
+	@.venv/bin/latsum results
+
+test: install
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/pytest -n 2 --dist loadfile
+
+test-slow: install
+	.venv/bin/pytest -m slow
+
+install: $(INSTALLED)
+
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(MAKE) --no-print-directory prerequisites
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --requirement requirements.lock
+	.venv/bin/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+missing = || { echo "Missing: $(1)" >&2; exit 1; }
+
+prerequisites:
+	@$(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+		$(call missing,Python 3.11 or later with venv (apt install python3-venv). To name one: make PYTHON=python3.11)
+	@$(CXX) --version >/dev/null 2>&1 \
+		$(call missing,a C++ compiler to build fasttext (apt install g++))
+	@$(PYTHON) -c 'import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' \
+		$(call missing,Python's headers to build fasttext (apt install python3-dev))
+	@git --version >/dev/null 2>&1 \
+		$(call missing,git for DVC (apt install git))
+	@grep -Eq '^ +engine: *(fast|rouge-score)' params.yaml || perl -MGetopt::Std -e1 2>/dev/null \
+		$(call missing,perl for the official ROUGE (apt install perl). Or set score.engine to fast in params.yaml: it is built in and exact)
+
+# Pins what .venv holds. Without torch's local suffix, each platform takes its own build.
+lock:
+	.venv/bin/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock

@@ -1,0 +1,52 @@
+# Zhang et al. (2018) on the whole corpus. docs/method.md says which values are our assumptions.
+runs:
+  latent_tuned: []
+download:
+  source: cnn_dailymail
+vocabulary:
+  size: 100000
+  min_count: 5
+embeddings:
+  source: url
+  dimension: 300
+extractor:
+  hidden_size: 300
+  max_sentences: 100
+  max_words: 100
+  dropout: 0.3
+  word_dropout: 0.2
+  epochs: 10
+  batch_size: 32
+  optimizer: adam
+  lr: 0.001
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+compressor:
+  hidden_size: 300
+  output_words: 30000
+  copying: false
+  max_source_words: 100
+  max_target_words: 50
+  dropout: 0.3
+  epochs: 10
+  batch_size: 64
+  lr: 0.001
+  train_embeddings: true
+rewards:
+  max_sentences: 100
+latent:
+  alpha: 0.5
+  samples: 1
+  baseline: learned
+  dropout: 0.3
+  word_dropout: 0.2
+  epochs: 5
+  batch_size: 32
+  optimizer: sgd
+  lr: 0.01
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+predict:
+  sentences: 3

@@ -1,0 +1,56 @@
+import pytest
+import torch
+
+from latsum.models.compressor import Compressor, CompressorSettings
+from latsum.models.devices import prepare_device
+from latsum.models.extractor import Extractor, ExtractorSettings
+from latsum.models.settings import Schedule
+from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
+
+
+@pytest.fixture(autouse=True)
+def _seeded_on_one_thread():
+    prepare_device("cpu", threads=1)
+    torch.manual_seed(0)
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")
+    return torch.device(request.param)
+
+
+@pytest.fixture
+def vocabulary():
+    return Vocabulary([*SPECIAL_WORDS, *"abcdefgh", "key"])
+
+
+@pytest.fixture
+def make_extractor(vocabulary):
+    def make(**changes):
+        settings = {"embedding_size": 5, "hidden_size": 7, "max_words": 11}
+        settings |= {"dropout": 0.0, "word_dropout": 0.0, "feedback": "probability"}
+        return Extractor(vocabulary, ExtractorSettings(**settings | changes))
+
+    return make
+
+
+@pytest.fixture
+def make_compressor(vocabulary):
+    def make(**changes):
+        settings = {"embedding_size": 5, "hidden_size": 7, "output_words": 3, "copying": True}
+        settings |= {"max_source_words": 11, "max_target_words": 6, "dropout": 0.0}
+        return Compressor(vocabulary, CompressorSettings(**settings | changes)).eval()
+
+    return make
+
+
+@pytest.fixture
+def make_schedule():
+    def make(**changes):
+        settings = {"epochs": 1, "batch_size": 16, "optimizer": "adam", "lr": 0.02}
+        settings |= {"clip_norm": 5.0, "validations_per_epoch": 1, "train_embeddings": True}
+        return Schedule(**settings | changes, threads=1)
+
+    return make

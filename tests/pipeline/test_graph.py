@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+from latsum.pipeline.code import PACKAGE, code_files
+from latsum.pipeline.dvc_file import render_dvc_file
+from latsum.pipeline.graph import STAGES, SYSTEM_STAGES, active_stages
+from latsum.pipeline.project import TEMPLATE
+from latsum.pipeline.runs import Runs
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_committed_dvc_file_is_current():
+    assert (ROOT / "dvc.yaml").read_text() == render_dvc_file(in_checkout=True), "run `latsum sync`"
+
+
+def test_the_committed_params_are_those_of_a_new_project():
+    assert (ROOT / "params.yaml").read_text() == (TEMPLATE / "params.yaml").read_text()
+
+
+def test_every_input_is_made_by_an_earlier_stage():
+    assert list(SYSTEM_STAGES) == list(Runs.model_fields)
+    made = []
+    for stage in active_stages(Runs(**{system: [1, 2] for system in SYSTEM_STAGES})):
+        for path in stage.input_paths():
+            assert any(Path(output).is_relative_to(path) for output in made), (stage.label, path)
+        assert not set(stage.output_paths()) & set(made)
+        made += stage.output_paths()
+
+
+def test_lead3_alone_needs_no_model_stage():
+    runs = Runs(**{system: [] for system in SYSTEM_STAGES} | {"lead3": [1]})
+    expected = ["download", "tokenize", "oracle", "predict_lead3@1", "score_lead3@1", "report"]
+    assert [stage.label for stage in active_stages(runs)] == expected
+
+
+@pytest.mark.parametrize(
+    ("file", "stages"),
+    [
+        ("models/latent.py", {"latent", "latent_tuned"}),
+        ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress"}),
+        ("models/beam_search.py", {"predict_latent_compress"}),
+        ("models/training.py", {"extractor", "compressor", "latent", "latent_tuned"}),
+        ("text/words.py", {"tokenize"}),
+        ("rouge/StockPerl.pm", {f"score_{system}" for system in SYSTEM_STAGES}),
+        ("pipeline/runner.py", set()),
+    ],
+)
+def test_a_file_is_watched_by_the_stages_that_use_it(file, stages):
+    assert (PACKAGE / file).exists()
+    watching = {stage.fill(stage.name) for stage in STAGES if PACKAGE / file in code_files(stage)}
+    assert watching == stages

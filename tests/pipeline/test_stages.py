@@ -1,0 +1,118 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+from latsum.pipeline.metrics import mean_over_seeds
+
+DOCUMENT = (
+    "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "
+    "A new seal arrived on Tuesday. The plant reopened on Friday."
+)
+
+
+@pytest.fixture
+def odd_corpus(project):
+    """Every split has the same five odd rows, and a blank one."""
+    rows = [
+        (DOCUMENT, ["The plant reopened on Friday", "Pump fails\nCrews found a seal"]),
+        (DOCUMENT, "Zebras graze"),
+        ("The pump\nfailed today.", "The pump failed today."),
+        ("Насос сломался. Пришла весна.", "Насос сломался"),
+        (DOCUMENT, "Water reached the lower hall"),
+        (" ", "No article"),
+    ]
+    for split in ("train", "validation", "test"):
+        lines = (
+            json.dumps({"id": f"{split}{number}", "article": article, "highlights": highlights})
+            for number, (article, highlights) in enumerate(rows)
+        )
+        Path(f"data/sample/{split}.jsonl").write_text("\n".join(lines))
+    project.set(score={"engine": "fast"})
+    project.run("download", "tokenize", "oracle")
+
+
+def test_skipped_rows_are_listed_with_reasons(odd_corpus):
+    skipped = pd.read_parquet("data/download/skipped.parquet")
+    assert skipped.id.tolist() == ["train5", "validation5", "test5"]
+    assert all("document" in reason for reason in skipped.reason)
+
+
+def test_a_hard_wrapped_copy_of_the_reference_scores_100(project, odd_corpus):
+    project.run("predict_lead3@1", "score_lead3@1")
+    assert (
+        pd.read_parquet("data/predict/lead3/seed-1/test.parquet").original[2]
+        == "The pump failed today."
+    )
+    scores = pd.read_parquet("data/score/lead3/seed-1/test.parquet").set_index("id")
+    assert scores.loc["test2", ["rouge1_f", "rouge2_f", "rougeL_f"]].tolist() == [100] * 3
+    assert scores.loc["test1", "rouge1_f"] == 0
+
+
+def test_odd_documents_go_through_every_model(project, odd_corpus):
+    project.set(extractor={"max_sentences": 2, "epochs": 1}, rewards={"max_sentences": 3})
+    project.set(compressor={"epochs": 1}, latent={"epochs": 1})
+    project.run("vocabulary@1", "embeddings@1")
+    log = project.latsum("run", "extractor@1").stderr
+    labels = pd.read_parquet("data/oracle/train.parquet").labels
+    assert (
+        f"{sum(sum(row[2:]) for row in labels)} of {sum(map(sum, labels))} oracle sentences" in log
+    )
+    assert "2 documents have no oracle sentence" in log
+
+    project.run("pairs@1", "compressor@1", "rewards@1", "latent@1", "rank_latent@1")
+    project.run("predict_latent@1", "predict_latent_compress@1")
+    assert np.shape(pd.read_parquet("data/rewards/seed-1/train.parquet").scores[0].tolist()) == (
+        3,
+        3,
+    )
+    scored = pd.read_parquet("data/rank/latent/seed-1/test.parquet").scores.map(len)
+    assert scored.tolist() == [5, 5, 1, 2, 5]
+    summaries = pd.read_parquet("data/predict/latent_compress/seed-1/test.parquet").summary
+    assert [len(text.splitlines()) for text in summaries] == [3, 3, 1, 2, 3]
+
+
+def test_pretrained_vectors_reach_the_table(project):
+    Path("mine.vec").write_text("3 2\nThe 1 2 \nzzzz 3 4 \na 5 6 \n")
+    project.set(embeddings={"source": "file", "path": "mine.vec", "dimension": 2})
+    project.run("download", "tokenize", "vocabulary@1")
+    assert project.latsum("run", "embeddings@1").stderr.startswith("2 of ")
+    vectors = pd.read_parquet("data/embeddings/seed-1/vectors.parquet").set_index("word")
+    assert vectors.vector[vectors.found].map(list).to_dict() == {"the": [1, 2], "a": [5, 6]}
+    assert vectors.vector.map(tuple).is_unique
+
+
+def test_stories_are_split_and_labelled(project):
+    Path("stories").mkdir()
+    for number in range(40):
+        story = f"Pump {number} failed\n\nCrews mended it.\n\n@highlight\n\nCrews mended it\n"
+        Path(f"stories/{number}.story").write_text(story)
+    project.set(download={"source": "stories", "path": "stories", "test_share": 0.3})
+    project.run("download", "tokenize", "oracle")
+    labels = pd.read_parquet("data/oracle")
+    assert labels.picks.map(list).tolist() == [[1]] * 40
+    assert labels.gains.map(list).tolist() == [[100]] * 40
+
+
+def test_a_table_of_a_later_format_is_refused(project):
+    project.run("download")
+    table = pq.read_table("data/download/test.parquet")
+    assert table.schema.metadata[b"latsum.format_version"] == b"1"
+    later = table.replace_schema_metadata({"latsum.format_version": "2"})
+    pq.write_table(later, "data/download/test.parquet")
+    result = project.latsum("run", "tokenize")
+    assert result.exit_code == 1
+    assert "later latsum" in result.stderr
+
+
+def test_a_row_is_the_mean_over_seeds():
+    def totals(f):
+        scores = {name: {"f": f, "low": f - 1} for name in ("rouge1", "rouge2", "rougeL")}
+        return {**scores, "summary_tokens": 2 * f, "documents": 7, "signature": "s"}
+
+    row = mean_over_seeds([totals(38), totals(40), totals(42)], "test")
+    assert row["rouge2"] == {"f": 40, "low": 39, "seed_deviation": 2}
+    assert (row["summary_tokens"], row["seeds"], row["documents"]) == (80, 3, 7)
