@@ -22,12 +22,12 @@ from latsum.pipeline.stages.vocabulary import Vocabulary
 
 # A system's stages run once for each of its seeds, and so not at all when it is switched off.
 SYSTEM_STAGES: dict[str, list[type[Stage]]] = {
-    "lead3": [PredictLead3],
-    "oracle": [PredictOracle],
-    "extract": [Vocabulary, Embeddings, TrainExtractor, Rank, PredictBest],
-    "latent": [Pairs, TrainCompressor, Rewards, TrainLatent, Rank, PredictBest],
-    "latent_tuned": [TrainLatent, Rank, PredictBest],
-    "latent_compress": [PredictCompressed],
+    "lead3": [PredictLead3, Score],
+    "oracle": [PredictOracle, Score],
+    "extract": [Vocabulary, Embeddings, TrainExtractor, Rank, PredictBest, Score],
+    "latent": [Pairs, TrainCompressor, Rewards, TrainLatent, Rank, PredictBest, Score],
+    "latent_tuned": [TrainLatent, Rank, PredictBest, Score],
+    "latent_compress": [PredictCompressed, Score],
 }
 
 # Seedless templates, from which `dvc.yaml` and the real tasks are made.
@@ -35,7 +35,7 @@ STAGES: list[Stage] = [
     Download(),
     Tokenize(),
     Oracle(),
-    *(stage(system=system) for system, own in SYSTEM_STAGES.items() for stage in [*own, Score]),
+    *(stage(system=system) for system, own in SYSTEM_STAGES.items() for stage in own),
     Report(),
 ]
 

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import logging
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,8 +13,6 @@ import numpy as np
 
 from latsum.errors import LatsumError
 from latsum.text.fasttext_model import load_model
-
-logger = logging.getLogger(__name__)
 
 
 def read_vectors(path: Path, words: Sequence[str], dimension: int) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +32,6 @@ def read_vectors(path: Path, words: Sequence[str], dimension: int) -> tuple[np.n
     found = np.array([word in known for word in words], dtype=bool)
     for row in np.flatnonzero(found).tolist():
         vectors[row] = known[words[row]]
-    logger.info("%s has vectors for %d of %d words", path.name, found.sum(), len(words))
     return vectors, found
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 import pyarrow as pa
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from latsum.corpus.records import SPLITS, Record, Skipped
+from latsum.corpus.records import SPLITS, Record, Skipped, Split
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.tables import TEXTS, Row, open_writer, split_file, write_rows
 from latsum.section import Section
@@ -52,7 +52,7 @@ class Download(Stage):
                 for split in SPLITS
             }
 
-            def write_shard(split: str) -> None:
+            def write_shard(split: Split) -> None:
                 writers[split].write_table(pa.Table.from_pylist(pending[split], DOCUMENTS))
                 kept[split] += len(pending[split])
                 pending[split].clear()

@@ -43,13 +43,11 @@ def save(folder, name, content):
     ],
     ids=["clean", "bom-crlf", "blank-lines", "no-header", "cut-character"],
 )
-def test_every_form_gives_the_same_vectors(tmp_path, caplog, name, content):
-    caplog.set_level("INFO")
+def test_every_form_gives_the_same_vectors(tmp_path, name, content):
     vectors, found = read_vectors(save(tmp_path, name, content), WORDS, 3)
     assert vectors.dtype == np.float32
     assert np.array_equal(vectors, np.array(EXPECTED, dtype=np.float32))
     assert found.tolist() == [True, False, True, True, True, True, False]
-    assert "5 of 7 words" in caplog.text
 
 
 @pytest.mark.parametrize(
