@@ -344,6 +344,7 @@ stages:
         - latent
       deps:
         - data/tokenize
+        - data/oracle
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
         - models/batches.py
@@ -352,6 +353,7 @@ stages:
         - models/latent.py
         - models/layers.py
         - models/ragged.py
+        - models/reinforcement.py
         - models/reward.py
         - models/selection.py
         - models/settings.py
@@ -445,6 +447,7 @@ stages:
         - latent_tuned
       deps:
         - data/tokenize
+        - data/oracle
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
         - models/batches.py
@@ -453,6 +456,7 @@ stages:
         - models/latent.py
         - models/layers.py
         - models/ragged.py
+        - models/reinforcement.py
         - models/reward.py
         - models/selection.py
         - models/settings.py

@@ -1,11 +1,10 @@
 """EXTRACT (Section 2.1): label a document's sentences True or False, one after another.
 
 Where the paper is silent: dropout acts on each LSTM's input, and the first sentence follows a
-False label. To summarize, `feedback` says whether a step sees the last step's label or probability.
+False label. To summarize there are no labels to feed back, so `feedback` says what stands in.
 """
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 import torch
@@ -24,7 +23,7 @@ from latsum.models.layers import (
     length_mask,
 )
 from latsum.models.ragged import Ragged
-from latsum.models.settings import Rate
+from latsum.models.settings import Feedback, Rate
 from latsum.models.storage import StoredModel
 from latsum.section import Section
 from latsum.text.vocabulary import Vocabulary
@@ -36,7 +35,7 @@ class ExtractorSettings(Section):
     max_words: PositiveInt
     dropout: Rate
     word_dropout: Rate
-    feedback: Literal["probability", "label"]
+    feedback: Feedback
 
 
 class Extractor(StoredModel):
@@ -74,6 +73,12 @@ class Extractor(StoredModel):
         logits: Tensor = self.output(states)
         return logits[..., 1] - logits[..., 0]
 
+    def label_loss(self, encoded: Tensor, mask: Tensor, labels: np.ndarray) -> Tensor:
+        """The negative log-likelihood of a document's labels, averaged over the documents."""
+        given = torch.from_numpy(labels).to(encoded)
+        log_odds = self.log_odds(self.decode(encoded, given))
+        return -(label_log_probabilities(log_odds, given) * mask).sum(dim=1).mean()
+
     @torch.no_grad()
     def unroll(self, encoded: Tensor, choose: Callable[[Tensor], Tensor]) -> tuple[Tensor, Tensor]:
         """Decode step by step, feeding back `choose(p(True))`. Returns the log odds and choices."""
@@ -87,21 +92,43 @@ class Extractor(StoredModel):
         return torch.cat(odds, dim=1), torch.cat(choices, dim=1)
 
     @torch.no_grad()
+    def marginals(self, encoded: Tensor) -> Tensor:
+        """p(True) with the earlier labels summed out, nearly.
+
+        Each step runs once for each last label, and mixes the results by that label's probability.
+        """
+        last_labels = encoded.new_tensor([0, 1]).repeat_interleave(len(encoded))[:, None]
+        found, state = [encoded.new_zeros(len(encoded), 1, dtype=torch.double)], None
+        for sentence in encoded.repeat(2, 1, 1).split(1, dim=1):
+            output, pair = self.decoder(self._decoder_input(sentence, last_labels), state)
+            weight = found[-1]
+            found.append(torch.lerp(*_probability(self.log_odds(output)).chunk(2), weight))
+            state = [torch.lerp(*part.chunk(2, 1), weight.float()).repeat(1, 2, 1) for part in pair]
+        return torch.cat(found[1:], dim=1)
+
+    @torch.no_grad()
     def probabilities(self, documents: Documents, batch_size: int = 64) -> list[np.ndarray]:
         """p(True) for every sentence of every document."""
-        feed_back = torch.round if self.settings.feedback == "label" else torch.clone
         found = {}
         for rows in by_length(documents.lengths, batch_size):
             encoded, _ = self.encode(documents.batch(rows, device_of(self)))
-            # Doubles keep confident sentences apart, where floats would tie at 1.
-            table = self.unroll(encoded, feed_back)[0].cpu().double().sigmoid().numpy()
-            for row, scores in zip(rows, table, strict=True):
+            if self.settings.feedback == "marginal":
+                table = self.marginals(encoded)
+            else:
+                feed_back = torch.round if self.settings.feedback == "label" else torch.clone
+                table = _probability(self.unroll(encoded, feed_back)[0])
+            for row, scores in zip(rows, table.cpu().numpy(), strict=True):
                 found[row] = scores[: documents.lengths[row]]
         return [found[row] for row in range(len(documents))]
 
     def _decoder_input(self, encoded: Tensor, previous: Tensor) -> Tensor:
         one_hot = torch.stack([1 - previous, previous], dim=-1)
         return torch.cat([self.label_embedding(one_hot), encoded], dim=-1)
+
+
+def _probability(log_odds: Tensor) -> Tensor:
+    # Doubles keep confident sentences apart, where floats would tie at 1.
+    return log_odds.double().sigmoid()
 
 
 def label_log_probabilities(log_odds: Tensor, labels: Tensor) -> Tensor:
@@ -124,7 +151,5 @@ class LabelLikelihood:
     def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
         model = self.module
         encoded, mask = model.encode(self.documents.batch(examples, device_of(model)))
-        labels = torch.from_numpy(self.labels.padded(examples)[0]).to(encoded)
-        log_odds = model.log_odds(model.decode(encoded, labels))
-        loss = -(label_log_probabilities(log_odds, labels) * mask).sum(dim=1).mean()
+        loss = model.label_loss(encoded, mask, self.labels.padded(examples)[0])
         return loss, {"loss": loss.item()}

@@ -26,7 +26,7 @@ compressor:
   max_source_words: 50
   max_target_words: 30
   dropout: 0.1
-  epochs: 3
+  epochs: 2
   batch_size: 64
   lr: 0.003
   train_embeddings: false
@@ -40,10 +40,10 @@ latent:
   train_embeddings: false
   threads: 1
 latent_tuned:
-  epochs: 2
+  epochs: 1
   batch_size: 32
   validations_per_epoch: 4
-  train_embeddings: false
+  train_embeddings: true
   threads: 1
 runtime:
   workers: 2

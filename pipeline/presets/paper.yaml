@@ -39,6 +39,8 @@ latent:
   alpha: 0.5
   samples: 1
   baseline: learned
+  standardize: false
+  label_weight: 0.0
   dropout: 0.3
   word_dropout: 0.2
   epochs: 5

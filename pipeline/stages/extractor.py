@@ -2,12 +2,11 @@
 
 import logging
 from pathlib import Path
-from typing import Literal
 
 from pydantic import PositiveInt
 
 from latsum.models.ragged import Ragged
-from latsum.models.settings import Rate, Schedule
+from latsum.models.settings import Feedback, Rate, Schedule
 from latsum.pipeline.tables import split_file, stream_column
 from latsum.pipeline.training import TrainingStage
 
@@ -20,7 +19,7 @@ class ExtractorParams(Schedule):
     max_words: PositiveInt
     dropout: Rate
     word_dropout: Rate
-    feedback: Literal["probability", "label"]
+    feedback: Feedback
     validation_sentences: PositiveInt
 
 

@@ -1,29 +1,21 @@
 """Train LATENT: start from EXTRACT, and maximise the expected reward."""
 
 from pathlib import Path
-from typing import Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import PositiveInt
 
-from latsum.models.settings import Rate, Schedule
+from latsum.models.ragged import Ragged
+from latsum.models.reinforcement import Reinforcement
+from latsum.models.settings import Feedback, Rate, Schedule
 from latsum.pipeline.tables import split_file, stream_column
 from latsum.pipeline.training import TrainingStage
 
 
-class LatentParams(Schedule):
-    alpha: float = Field(ge=0, le=1)
-    samples: PositiveInt
-    baseline: Literal["learned", "other_samples"]
+class LatentParams(Reinforcement, Schedule):
     dropout: Rate
     word_dropout: Rate
-    feedback: Literal["probability", "label"]
+    feedback: Feedback
     validation_sentences: PositiveInt
-
-    @model_validator(mode="after")
-    def _enough_samples(self) -> Self:
-        if self.baseline == "other_samples" and self.samples < 2:
-            raise ValueError("the baseline `other_samples` needs `samples` of 2 or more")
-        return self
 
 
 class TrainLatent(TrainingStage):
@@ -31,6 +23,7 @@ class TrainLatent(TrainingStage):
     sections = {"{system}": LatentParams}
     inputs = {
         "documents": "data/tokenize",
+        "oracle": "data/oracle",
         "extractor": "data/models/extract/seed-{seed}",
         "rewards": "data/rewards/seed-{seed}",
     }
@@ -55,6 +48,10 @@ class TrainLatent(TrainingStage):
         training = stream_column(split_file(self.path("documents"), "train"), "sentences")
         scored = (text[:count] for text, count in zip(training, scores.sentences, strict=True))
         documents = Documents(model.vocabulary, model.settings.max_words, scored)
+        labels = Ragged("b")
+        oracle = stream_column(split_file(self.path("oracle"), "train"), "labels")
+        for row, count in zip(oracle, scores.sentences, strict=True):
+            labels.append(row[:count])
         held_out = split_file(self.path("documents"), "validation")
         rouge = RougeValidation(
             model,
@@ -68,13 +65,5 @@ class TrainLatent(TrainingStage):
             reward = held_out_scores.mean_reward(picks, params.alpha)
             return {"validation_reward": reward, **rouge.measure(picks)}
 
-        objective = ExpectedReward(
-            model,
-            documents,
-            scores,
-            validate,
-            alpha=params.alpha,
-            samples=params.samples,
-            baseline=params.baseline,
-        )
+        objective = ExpectedReward(model, documents, scores, labels, params, validate)
         self.fit(model, objective, params, folder)

@@ -66,8 +66,9 @@ extractor:
   max_words: 50
   dropout: 0.3
   word_dropout: 0.2
-  # What the decoder sees of its last step when it summarizes: probability or label.
-  feedback: probability
+  # What stands in for the last sentence's label when it summarizes. marginal: both labels, by
+  # their probabilities. probability: p(True) itself. label: the likelier one.
+  feedback: marginal
   # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
   validation_sentences: 3
   # Every trained model has the keys from here on. The optimizer is adam or sgd.
@@ -113,9 +114,13 @@ latent:
   samples: 1
   # learned: the paper's regression. other_samples: the mean reward of the document's other samples.
   baseline: learned
+  # With other_samples: divide a document's rewards by their spread, so that documents count alike.
+  standardize: false
+  # How much of EXTRACT's loss on the oracle's labels is kept. It stops the summaries from growing.
+  label_weight: 0.0
   dropout: 0.3
   word_dropout: 0.2
-  feedback: probability
+  feedback: marginal
   validation_sentences: 3
   epochs: 5
   batch_size: 8
@@ -126,14 +131,16 @@ latent:
   train_embeddings: true
   threads: 1
 
-# LATENT again, with the same keys, by a recipe that works on less data.
+# LATENT again, with the same keys, by a recipe for less data (see docs/results.md).
 latent_tuned:
   alpha: 0.5
   samples: 8
   baseline: other_samples
-  dropout: 0.3
-  word_dropout: 0.2
-  feedback: probability
+  standardize: true
+  label_weight: 0.3
+  dropout: 0.1
+  word_dropout: 0.1
+  feedback: marginal
   validation_sentences: 3
   epochs: 5
   batch_size: 8

@@ -30,7 +30,7 @@ def vocabulary():
 def make_extractor(vocabulary):
     def make(**changes):
         settings = {"embedding_size": 5, "hidden_size": 7, "max_words": 11}
-        settings |= {"dropout": 0.0, "word_dropout": 0.0, "feedback": "probability"}
+        settings |= {"dropout": 0.0, "word_dropout": 0.0, "feedback": "marginal"}
         return Extractor(vocabulary, ExtractorSettings(**settings | changes))
 
     return make

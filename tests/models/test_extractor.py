@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import torch
@@ -48,8 +50,26 @@ def test_probabilities_follow_equations_2_and_3(make_extractor, vocabulary, feed
     assert model.probabilities(documents)[0].tolist() == pytest.approx(expected, abs=1e-6)
 
 
-def test_scores_do_not_depend_on_the_batch(make_extractor, vocabulary):
-    model, (texts, _) = make_extractor().eval(), keyword_documents(25, seed=3)
+def test_marginals_are_close_to_a_sum_over_every_labelling(make_extractor, vocabulary):
+    model = make_extractor().eval()
+    with torch.no_grad():
+        model.label_embedding.weight *= 20
+        model.output.weight *= 10
+    documents = Documents(vocabulary, 11, [["a b", "c", "d e f", "g", "h a"]])
+    encoded, _ = model.encode(documents.batch(np.array([0]), torch.device("cpu")))
+    labellings = torch.tensor(list(product([0.0, 1.0], repeat=5)))
+    steps = model.log_odds(model.decode(encoded.expand(32, -1, -1), labellings)).sigmoid()
+    exact = (steps.where(labellings == 1, 1 - steps).prod(dim=1) @ labellings).double()
+
+    marginals = model.marginals(encoded)[0]
+    torch.testing.assert_close(marginals[:2], exact[:2], atol=1e-6, rtol=0)
+    fed_back = model.unroll(encoded, torch.clone)[0][0].sigmoid()
+    assert (marginals - exact).abs().max() < min(0.03, (fed_back - exact).abs().max())
+
+
+@pytest.mark.parametrize("feedback", ["marginal", "probability"])
+def test_scores_do_not_depend_on_the_batch(make_extractor, vocabulary, feedback):
+    model, (texts, _) = make_extractor(feedback=feedback).eval(), keyword_documents(25, seed=3)
     documents = Documents(vocabulary, 11, texts)
     together, alone = model.probabilities(documents), model.probabilities(documents, batch_size=1)
     assert list(map(len, together)) == list(map(len, texts))

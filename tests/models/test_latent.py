@@ -6,6 +6,8 @@ import torch
 
 from latsum.models.batches import Documents
 from latsum.models.latent import ExpectedReward
+from latsum.models.ragged import Ragged
+from latsum.models.reinforcement import Reinforcement
 from latsum.models.reward import ScoreMatrices
 from latsum.models.training import train
 from tests.models.tasks import accuracy, keyword_documents
@@ -14,6 +16,12 @@ RECIPES = [{"baseline": "learned", "samples": 1}, {"baseline": "other_samples", 
 TEXTS = [["a b", "c", "d e f"], ["g", "h a"]]
 SCORES = [[[0.9, 0.1], [0.0, 0.1], [0.2, 0.7]], [[0.1], [0.8]]]
 ALPHA = 0.3
+
+
+def make_objective(model, documents, scores, labels=None, validate=None, **recipe):
+    paper = {"alpha": ALPHA, "baseline": "learned", "standardize": False, "label_weight": 0.0}
+    recipe = Reinforcement(**paper | recipe)
+    return ExpectedReward(model, documents, ScoreMatrices(scores), labels, recipe, validate)
 
 
 def naive_reward(scores, labels):
@@ -49,7 +57,7 @@ def test_the_sampled_gradient_is_the_enumerated_one(make_extractor, vocabulary, 
     expected = sum(enumerated_reward(model, documents, row) for row in (0, 1)) / 2
     exact = gradient(-expected, model)
 
-    objective = ExpectedReward(model, documents, ScoreMatrices(SCORES), dict, alpha=ALPHA, **recipe)
+    objective = make_objective(model, documents, SCORES, **recipe)
     with torch.no_grad():  # whatever the baseline says, it must leave the mean alone
         objective.regression.weight.normal_(std=0.1)
         objective.regression.bias.fill_(0.4)
@@ -60,9 +68,7 @@ def test_the_sampled_gradient_is_the_enumerated_one(make_extractor, vocabulary, 
 
 def test_the_learned_baseline_comes_to_predict_the_reward(make_extractor, vocabulary):
     model, documents = make_extractor(), Documents(vocabulary, 11, TEXTS)
-    objective = ExpectedReward(
-        model, documents, ScoreMatrices(SCORES), dict, alpha=ALPHA, samples=200, baseline="learned"
-    )
+    objective = make_objective(model, documents, SCORES, samples=200)
     optimizer = torch.optim.SGD(objective.regression.parameters(), lr=0.1)
     for _ in range(60):
         optimizer.zero_grad()
@@ -75,13 +81,39 @@ def test_the_learned_baseline_comes_to_predict_the_reward(make_extractor, vocabu
     )
 
 
+def test_standardized_rewards_give_one_gradient_at_any_scale(make_extractor, vocabulary):
+    model, documents = make_extractor(), Documents(vocabulary, 11, TEXTS)
+
+    def sampled(scale):
+        scores = [SCORES[0], np.multiply(SCORES[1], scale)]
+        objective = make_objective(model, documents, scores, standardize=True, **RECIPES[1])
+        torch.manual_seed(1)
+        return gradient(objective.loss(np.array([0, 1] * 5))[0], model)
+
+    assert sampled(1).norm() > 0.01
+    torch.testing.assert_close(sampled(0.1), sampled(1), atol=1e-4, rtol=1e-3)
+
+
+def test_where_nothing_earns_a_reward_only_the_labels_count(make_extractor, vocabulary):
+    model, documents, labels = make_extractor(), Documents(vocabulary, 11, TEXTS), Ragged("b")
+    labels.append([False, True, True])
+    recipe = {**RECIPES[1], "standardize": True, "label_weight": 0.3}
+    objective = make_objective(model, documents, [np.zeros((3, 2))], labels, **recipe)
+    encoded, _ = model.encode(documents.batch(np.array([0]), torch.device("cpu")))
+    logits = model.output(model.decode(encoded, torch.tensor([[0.0, 1, 1]])))[0]
+    expected = torch.nn.functional.cross_entropy(logits, torch.tensor([0, 1, 1]), reduction="sum")
+    assert objective.loss(np.array([0]))[0].item() == pytest.approx(0.3 * expected.item())
+
+
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_rewards_alone_teach_it_to_find_a_keyword(
     make_extractor, make_schedule, vocabulary, device, recipe, tmp_path
 ):
     model = make_extractor().to(device)
+    with torch.no_grad():  # like EXTRACT, it starts out choosing few sentences
+        model.output.bias.copy_(torch.tensor([1.0, -1.0]))
     texts, _ = keyword_documents(800, seed=1)
-    scores = ScoreMatrices([[float("key" in sentence)] for sentence in text] for text in texts)
+    scores = [[[float("key" in sentence)] for sentence in text] for text in texts]
     held_out, answers = keyword_documents(100, seed=2)
     encoded = Documents(vocabulary, 11, held_out)
 
@@ -90,7 +122,7 @@ def test_rewards_alone_teach_it_to_find_a_keyword(
 
     assert validate()["validation_score"] < 0.5
     documents = Documents(vocabulary, 11, texts)
-    objective = ExpectedReward(model, documents, scores, validate, alpha=0.9, **recipe)
+    objective = make_objective(model, documents, scores, validate=validate, alpha=1.0, **recipe)
     curve = train(objective, make_schedule(epochs=4, lr=0.01), 1, tmp_path / "checkpoint.pt")
     assert validate()["validation_score"] > 0.9
     assert curve[-1]["reward"] > curve[0]["reward"] + 0.4
