@@ -60,6 +60,8 @@ embeddings:
 # EXTRACT
 extractor:
   hidden_size: 32
+  # Weights start uniform in +-init_scale / sqrt(columns).
+  init_scale: 1.0
   # Training reads this many sentences of a document. Summarizing reads them all.
   max_sentences: 50
   # The words read of each sentence.
@@ -71,11 +73,12 @@ extractor:
   feedback: marginal
   # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
   validation_sentences: 3
-  # Every trained model has the keys from here on. The optimizer is adam or sgd.
+  # Every trained model has the keys from here on. The optimizer is adam, with its betas, or sgd.
   epochs: 8
   batch_size: 8
   optimizer: adam
   lr: 0.003
+  betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
   train_embeddings: true
@@ -93,10 +96,11 @@ compressor:
   max_source_words: 50
   max_target_words: 30
   dropout: 0.1
-  epochs: 12
+  epochs: 5
   batch_size: 16
   optimizer: adam
-  lr: 0.01
+  lr: 0.005
+  betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
   train_embeddings: true
@@ -126,12 +130,13 @@ latent:
   batch_size: 8
   optimizer: sgd
   lr: 0.01
+  betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
   train_embeddings: true
   threads: 1
 
-# LATENT again, with the same keys, by a recipe for less data (see docs/results.md).
+# LATENT again, with the same keys, by a recipe for less data.
 latent_tuned:
   alpha: 0.5
   samples: 8
@@ -146,6 +151,7 @@ latent_tuned:
   batch_size: 8
   optimizer: adam
   lr: 0.0003
+  betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
   train_embeddings: true

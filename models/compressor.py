@@ -34,6 +34,9 @@ from latsum.text.vocabulary import END, SPECIAL_WORDS, START, UNKNOWN, Vocabular
 
 State = tuple[Tensor, Tensor]
 
+# Bounds the memory that a long reference takes: sentences * words * output words.
+MAX_LOGITS = 2**25
+
 
 class CompressorSettings(Section):
     embedding_size: PositiveInt
@@ -123,7 +126,9 @@ class Compressor(StoredModel):
         targets = self.targets(highlights).batch(np.arange(len(highlights)), device)
         queries, mask = self._read(targets)
         # All the highlights' words, as one row, meet every sentence.
-        words = self._log_probabilities(source, queries[mask][None], targets.words[mask][None])
+        size = max(1, MAX_LOGITS // (len(sentences) * self.output_size))
+        chunks = zip(queries[mask].split(size), targets.words[mask].split(size), strict=True)
+        words = torch.cat([self._log_probabilities(source, q[None], w[None]) for q, w in chunks], 1)
         means = [part.mean(dim=1) for part in words.split(targets.lengths.tolist(), dim=1)]
         return torch.stack(means, dim=1).exp().cpu().numpy()
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from pydantic import PositiveInt
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -36,6 +36,7 @@ class ExtractorSettings(Section):
     dropout: Rate
     word_dropout: Rate
     feedback: Feedback
+    init_scale: PositiveFloat = 1.0
 
 
 class Extractor(StoredModel):
@@ -53,7 +54,7 @@ class Extractor(StoredModel):
         self.decoder = nn.LSTM(3 * hidden, hidden, batch_first=True)
         self.output = nn.Linear(hidden, 2)  # W_o
         self.dropout = Dropout(settings.dropout)
-        initialize_uniformly(self)
+        initialize_uniformly(self, settings.init_scale)
 
     def encode(self, batch: DocumentBatch) -> tuple[Tensor, Tensor]:
         """hE, [documents, sentences, 2 hidden], and the mask of real sentences."""

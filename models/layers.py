@@ -16,11 +16,11 @@ def length_mask(lengths: Tensor, width: int) -> Tensor:
     return torch.arange(width, device=lengths.device) < lengths[:, None]
 
 
-def initialize_uniformly(module: nn.Module) -> None:
-    """The paper's start: weights uniform in ±1/√columns."""
+def initialize_uniformly(module: nn.Module, scale: float = 1) -> None:
+    """The paper's start: weights uniform in ±scale/√columns."""
     for weights in module.parameters():
         if weights.dim() == 2:
-            bound = weights.size(1) ** -0.5
+            bound = scale * weights.size(1) ** -0.5
             nn.init.uniform_(weights, -bound, bound)
 
 

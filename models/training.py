@@ -92,7 +92,8 @@ def _optimizer(module: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     weights = [weight for weight in module.parameters() if weight.requires_grad]
     if schedule.optimizer == "sgd":
         return torch.optim.SGD(weights, lr=schedule.lr)
-    return torch.optim.Adam(weights, lr=schedule.lr, fused=True)
+    first, second = schedule.betas
+    return torch.optim.Adam(weights, lr=schedule.lr, betas=(first, second), fused=True)
 
 
 def _evenly_spaced(steps: int, count: int) -> set[int]:

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from pydantic import PositiveInt
+from pydantic import PositiveFloat, PositiveInt
 
 from latsum.models.ragged import Ragged
 from latsum.models.settings import Feedback, Rate, Schedule
@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 class ExtractorParams(Schedule):
     hidden_size: PositiveInt
+    init_scale: PositiveFloat
     max_sentences: PositiveInt
     max_words: PositiveInt
     dropout: Rate

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 
+from latsum.models import compressor
 from latsum.models.compressor import PairLikelihood, Pairs
 from latsum.models.rewriting import rewrite
 from latsum.models.training import train
@@ -19,7 +20,9 @@ def log_likelihood(model, source, target):
     return model.log_likelihoods(encoded, model.targets([target]).batch(np.array([0]), CPU)).item()
 
 
-def test_the_score_matrix_is_equation_4_for_each_pair_alone(make_compressor):
+@pytest.mark.parametrize("max_logits", [150, 10_000])
+def test_the_score_matrix_is_equation_4_for_each_pair(make_compressor, monkeypatch, max_logits):
+    monkeypatch.setattr(compressor, "MAX_LOGITS", max_logits)
     model = make_compressor()
     sentences = ["a b zebra c", "h", "d e f g a b c", "zebra yak", "key a"]
     highlights = ["a zebra", "h g f e", "yak"]

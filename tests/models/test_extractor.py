@@ -76,9 +76,10 @@ def test_scores_do_not_depend_on_the_batch(make_extractor, vocabulary, feedback)
     np.testing.assert_allclose(np.concatenate(together), np.concatenate(alone), atol=1e-6)
 
 
-def test_weights_start_within_the_papers_bound(make_extractor):
-    weights = make_extractor(hidden_size=100).decoder.weight_ih_l0
-    assert weights.abs().max().item() == pytest.approx(300**-0.5, rel=0.01)
+@pytest.mark.parametrize("scale", [1.0, 2.0])
+def test_weights_start_within_the_papers_bound(make_extractor, scale):
+    weights = make_extractor(hidden_size=100, init_scale=scale).decoder.weight_ih_l0
+    assert weights.abs().max().item() == pytest.approx(scale * 300**-0.5, rel=0.01)
 
 
 @pytest.mark.parametrize(

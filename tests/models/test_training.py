@@ -95,6 +95,13 @@ def test_the_gradient_is_clipped(make_schedule, checkpoint):
     assert np.linalg.norm(np.subtract(toy.weights(), before)) == pytest.approx(0.5, rel=1e-3)
 
 
+def test_adam_without_memory_moves_each_weight_by_the_rate(make_schedule, checkpoint):
+    toy = Toy(rows=5)
+    train(toy, make_schedule(epochs=2, lr=0.1, betas=[0.0, 0.0]), 1, checkpoint)
+    last_bias, bias_before = toy.snapshots[1][-1], toy.snapshots[0][-1]
+    assert abs(last_bias - bias_before) == pytest.approx(0.1, rel=1e-4)
+
+
 def test_a_loss_that_is_not_finite_stops_the_run(make_schedule, checkpoint):
     with pytest.raises(LatsumError, match="no longer finite"):
         train(Toy(scale=float("nan")), make_schedule(), 1, checkpoint)

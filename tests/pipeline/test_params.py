@@ -22,6 +22,7 @@ def rewrite(old, new):
         ("hidden_size: 32", "hidden_size: true", "extractor.hidden_size"),
         ("engine: perl", "engine: python", "'perl', 'fast' or 'rouge-score', not 'python'"),
         ("baseline: learned", "baseline: other_samples", "needs `samples` of 2 or more"),
+        ("standardize: false", "standardize: true", "needs the baseline `other_samples`"),
         ("  sentences: 3", "", "predict: should be a section"),
         ("  min_words: 5", "", "latent_compress.min_words: missing"),
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
