@@ -184,6 +184,7 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -215,6 +216,7 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -302,6 +304,7 @@ stages:
         - data/embeddings/seed-${item}
         - models/batches.py
         - models/compressor.py
+        - models/compressor_settings.py
         - models/devices.py
         - models/layers.py
         - models/ragged.py
@@ -325,6 +328,7 @@ stages:
         - data/models/compressor/seed-${item}
         - models/batches.py
         - models/compressor.py
+        - models/compressor_settings.py
         - models/devices.py
         - models/layers.py
         - models/ragged.py
@@ -350,10 +354,11 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/latent.py
+        - models/latent_settings.py
         - models/layers.py
         - models/ragged.py
-        - models/reinforcement.py
         - models/reward.py
         - models/selection.py
         - models/settings.py
@@ -384,6 +389,7 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -453,10 +459,11 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/latent.py
+        - models/latent_settings.py
         - models/layers.py
         - models/ragged.py
-        - models/reinforcement.py
         - models/reward.py
         - models/selection.py
         - models/settings.py
@@ -487,6 +494,7 @@ stages:
         - models/batches.py
         - models/devices.py
         - models/extractor.py
+        - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -554,6 +562,7 @@ stages:
         - models/batches.py
         - models/beam_search.py
         - models/compressor.py
+        - models/compressor_settings.py
         - models/devices.py
         - models/layers.py
         - models/ragged.py

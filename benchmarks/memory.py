@@ -12,9 +12,11 @@ import numpy as np
 import torch
 
 from latsum.models.batches import Documents
-from latsum.models.compressor import Compressor, CompressorSettings
+from latsum.models.compressor import Compressor
+from latsum.models.compressor_settings import CompressorSettings
 from latsum.models.devices import prepare_device
-from latsum.models.extractor import Extractor, ExtractorSettings
+from latsum.models.extractor import Extractor
+from latsum.models.extractor_settings import ExtractorSettings
 from latsum.pipeline.tables import stream_column
 from latsum.text.vocabulary import Vocabulary
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
 from latsum.models.batches import SentenceBatch, Sentences, by_length
+from latsum.models.compressor_settings import CompressorSettings
 from latsum.models.devices import device_of
 from latsum.models.layers import (
     BiLSTM,
@@ -27,25 +27,13 @@ from latsum.models.layers import (
     initialize_uniformly,
     length_mask,
 )
-from latsum.models.settings import Rate
 from latsum.models.storage import StoredModel
-from latsum.section import Section
 from latsum.text.vocabulary import END, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
 
 State = tuple[Tensor, Tensor]
 
 # Bounds the memory that a long reference takes: sentences * words * output words.
 MAX_LOGITS = 2**25
-
-
-class CompressorSettings(Section):
-    embedding_size: PositiveInt
-    hidden_size: PositiveInt
-    output_words: PositiveInt
-    copying: bool
-    max_source_words: PositiveInt
-    max_target_words: PositiveInt
-    dropout: Rate
 
 
 class Source(NamedTuple):

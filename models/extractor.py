@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
 from latsum.models.batches import DocumentBatch, Documents, by_length
 from latsum.models.devices import device_of
+from latsum.models.extractor_settings import ExtractorSettings
 from latsum.models.layers import (
     BiLSTM,
     Dropout,
@@ -23,20 +23,8 @@ from latsum.models.layers import (
     length_mask,
 )
 from latsum.models.ragged import Ragged
-from latsum.models.settings import Feedback, Rate
 from latsum.models.storage import StoredModel
-from latsum.section import Section
 from latsum.text.vocabulary import Vocabulary
-
-
-class ExtractorSettings(Section):
-    embedding_size: PositiveInt
-    hidden_size: PositiveInt
-    max_words: PositiveInt
-    dropout: Rate
-    word_dropout: Rate
-    feedback: Feedback
-    init_scale: PositiveFloat = 1.0
 
 
 class Extractor(StoredModel):
@@ -102,9 +90,8 @@ class Extractor(StoredModel):
         found, state = [encoded.new_zeros(len(encoded), 1, dtype=torch.double)], None
         for sentence in encoded.repeat(2, 1, 1).split(1, dim=1):
             output, pair = self.decoder(self._decoder_input(sentence, last_labels), state)
-            weight = found[-1]
-            found.append(torch.lerp(*_probability(self.log_odds(output)).chunk(2), weight))
-            state = [torch.lerp(*part.chunk(2, 1), weight.float()).repeat(1, 2, 1) for part in pair]
+            state = [_mix_halves(part[0], found[-1].float()).repeat(1, 2, 1) for part in pair]
+            found.append(_mix_halves(_probability(self.log_odds(output)), found[-1]))
         return torch.cat(found[1:], dim=1)
 
     @torch.no_grad()
@@ -125,6 +112,11 @@ class Extractor(StoredModel):
     def _decoder_input(self, encoded: Tensor, previous: Tensor) -> Tensor:
         one_hot = torch.stack([1 - previous, previous], dim=-1)
         return torch.cat([self.label_embedding(one_hot), encoded], dim=-1)
+
+
+def _mix_halves(rows: Tensor, weight: Tensor) -> Tensor:
+    after_false, after_true = rows.chunk(2)
+    return after_false.lerp(after_true, weight)
 
 
 def _probability(log_odds: Tensor) -> Tensor:

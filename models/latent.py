@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from latsum.models.batches import Documents
 from latsum.models.devices import device_of
 from latsum.models.extractor import Extractor, label_log_probabilities
+from latsum.models.latent_settings import Reinforcement
 from latsum.models.ragged import Ragged
-from latsum.models.reinforcement import Reinforcement
 from latsum.models.reward import ScoreMatrices, summary_reward
 
 

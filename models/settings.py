@@ -7,7 +7,6 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from latsum.section import Section
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
-Feedback = Literal["marginal", "probability", "label"]
 
 
 class Schedule(Section):

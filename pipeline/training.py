@@ -1,15 +1,15 @@
 """What the stages that train a model share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
 from latsum.models.settings import Schedule
 from latsum.pipeline.stage import Stage
-from latsum.pipeline.tables import open_table, write_table
+from latsum.pipeline.tables import open_table, split_file, stream_column, write_table
 from latsum.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -28,6 +28,10 @@ class TrainingStage(Stage):
 
         torch.manual_seed(int(self.seed))
         return prepare_device(self.runtime.device, schedule.threads)
+
+    def stream(self, name: str, split: str, column: str) -> Iterator[Any]:
+        """A column of one of the stage's inputs."""
+        return stream_column(split_file(self.path(name), split), column)
 
     def read_vectors(self) -> tuple[Vocabulary, np.ndarray]:
         table = open_table(self.path("embeddings") / "vectors.parquet").read()

@@ -2,20 +2,13 @@
 
 from pathlib import Path
 
-from pydantic import PositiveInt
-
-from latsum.models.settings import Rate, Schedule
-from latsum.pipeline.tables import split_file, stream_column
+from latsum.models.compressor_settings import CompressorChoices, CompressorSettings
+from latsum.models.settings import Schedule
 from latsum.pipeline.training import TrainingStage
 
 
-class CompressorParams(Schedule):
-    hidden_size: PositiveInt
-    output_words: PositiveInt
-    copying: bool
-    max_source_words: PositiveInt
-    max_target_words: PositiveInt
-    dropout: Rate
+class CompressorParams(CompressorChoices, Schedule):
+    pass
 
 
 class TrainCompressor(TrainingStage):
@@ -25,23 +18,22 @@ class TrainCompressor(TrainingStage):
     folder = "data/models/compressor/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.compressor import Compressor, CompressorSettings, PairLikelihood, Pairs
+        from latsum.models.compressor import Compressor, PairLikelihood, Pairs
 
         params = self.params(CompressorParams)
         device = self.begin(params)
         vocabulary, vectors = self.read_vectors()
-        shared = params.model_dump(include=set(CompressorSettings.model_fields))
-        model = Compressor(
-            vocabulary, CompressorSettings(embedding_size=vectors.shape[1], **shared)
+        settings = CompressorSettings(
+            embedding_size=vectors.shape[1], **params.part(CompressorChoices)
         )
+        model = Compressor(vocabulary, settings)
         model.embedding.start_from(vectors)
         model.to(device)
 
         def read_pairs(split: str) -> Pairs:
-            table = split_file(self.path("pairs"), split)
             return Pairs(
-                model.sources(stream_column(table, "source")),
-                model.targets(stream_column(table, "target")),
+                model.sources(self.stream("pairs", split, "source")),
+                model.targets(self.stream("pairs", split, "target")),
             )
 
         objective = PairLikelihood(model, read_pairs("train"), read_pairs("validation"))

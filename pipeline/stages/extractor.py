@@ -3,24 +3,18 @@
 import logging
 from pathlib import Path
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
+from latsum.models.extractor_settings import ExtractorChoices, ExtractorSettings
 from latsum.models.ragged import Ragged
-from latsum.models.settings import Feedback, Rate, Schedule
-from latsum.pipeline.tables import split_file, stream_column
+from latsum.models.settings import Schedule
 from latsum.pipeline.training import TrainingStage
 
 logger = logging.getLogger(__name__)
 
 
-class ExtractorParams(Schedule):
-    hidden_size: PositiveInt
-    init_scale: PositiveFloat
+class ExtractorParams(ExtractorChoices, Schedule):
     max_sentences: PositiveInt
-    max_words: PositiveInt
-    dropout: Rate
-    word_dropout: Rate
-    feedback: Feedback
     validation_sentences: PositiveInt
 
 
@@ -36,26 +30,27 @@ class TrainExtractor(TrainingStage):
 
     def produce(self, folder: Path) -> None:
         from latsum.models.batches import Documents
-        from latsum.models.extractor import Extractor, ExtractorSettings, LabelLikelihood
+        from latsum.models.extractor import Extractor, LabelLikelihood
         from latsum.models.validation import RougeValidation
 
         params = self.params(ExtractorParams)
         device = self.begin(params)
         vocabulary, vectors = self.read_vectors()
-        shared = params.model_dump(include=set(ExtractorSettings.model_fields))
-        model = Extractor(vocabulary, ExtractorSettings(embedding_size=vectors.shape[1], **shared))
+        settings = ExtractorSettings(
+            embedding_size=vectors.shape[1], **params.part(ExtractorChoices)
+        )
+        model = Extractor(vocabulary, settings)
         model.sentence_encoder.embedding.start_from(vectors)
         model.to(device)
 
-        training = stream_column(split_file(self.path("documents"), "train"), "sentences")
+        training = self.stream("documents", "train", "sentences")
         documents = Documents(
             vocabulary, params.max_words, (text[: params.max_sentences] for text in training)
         )
-        held_out = split_file(self.path("documents"), "validation")
         validate = RougeValidation(
             model,
-            list(stream_column(held_out, "sentences")),
-            list(stream_column(held_out, "references")),
+            list(self.stream("documents", "validation", "sentences")),
+            list(self.stream("documents", "validation", "references")),
             params.validation_sentences,
         )
         objective = LabelLikelihood(model, documents, self._labels(params.max_sentences), validate)
@@ -63,7 +58,7 @@ class TrainExtractor(TrainingStage):
 
     def _labels(self, max_sentences: int) -> Ragged:
         kept, picks, cut, unlabelled = Ragged("b"), 0, 0, 0
-        for labels in stream_column(split_file(self.path("oracle"), "train"), "labels"):
+        for labels in self.stream("oracle", "train", "labels"):
             kept.append(labels[:max_sentences])
             picks += sum(labels)
             cut += sum(labels[max_sentences:])

@@ -4,17 +4,14 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
+from latsum.models.extractor_settings import ExtractorBehaviour
+from latsum.models.latent_settings import Reinforcement
 from latsum.models.ragged import Ragged
-from latsum.models.reinforcement import Reinforcement
-from latsum.models.settings import Feedback, Rate, Schedule
-from latsum.pipeline.tables import split_file, stream_column
+from latsum.models.settings import Schedule
 from latsum.pipeline.training import TrainingStage
 
 
-class LatentParams(Reinforcement, Schedule):
-    dropout: Rate
-    word_dropout: Rate
-    feedback: Feedback
+class LatentParams(Reinforcement, ExtractorBehaviour, Schedule):
     validation_sentences: PositiveInt
 
 
@@ -38,25 +35,23 @@ class TrainLatent(TrainingStage):
 
         params = self.params(LatentParams)
         device = self.begin(params)
-        changed = params.model_dump(include={"dropout", "word_dropout", "feedback"})
-        model = Extractor.load(self.path("extractor"), **changed).to(device)
+        model = Extractor.load(self.path("extractor"), **params.part(ExtractorBehaviour)).to(device)
         scores, held_out_scores = (
-            ScoreMatrices(stream_column(split_file(self.path("rewards"), split), "scores"))
+            ScoreMatrices(self.stream("rewards", split, "scores"))
             for split in ("train", "validation")
         )
 
-        training = stream_column(split_file(self.path("documents"), "train"), "sentences")
+        training = self.stream("documents", "train", "sentences")
         scored = (text[:count] for text, count in zip(training, scores.sentences, strict=True))
         documents = Documents(model.vocabulary, model.settings.max_words, scored)
         labels = Ragged("b")
-        oracle = stream_column(split_file(self.path("oracle"), "train"), "labels")
+        oracle = self.stream("oracle", "train", "labels")
         for row, count in zip(oracle, scores.sentences, strict=True):
             labels.append(row[:count])
-        held_out = split_file(self.path("documents"), "validation")
         rouge = RougeValidation(
             model,
-            list(stream_column(held_out, "sentences")),
-            list(stream_column(held_out, "references")),
+            list(self.stream("documents", "validation", "sentences")),
+            list(self.stream("documents", "validation", "references")),
             params.validation_sentences,
         )
 

@@ -1,9 +1,11 @@
 import pytest
 import torch
 
-from latsum.models.compressor import Compressor, CompressorSettings
+from latsum.models.compressor import Compressor
+from latsum.models.compressor_settings import CompressorSettings
 from latsum.models.devices import prepare_device
-from latsum.models.extractor import Extractor, ExtractorSettings
+from latsum.models.extractor import Extractor
+from latsum.models.extractor_settings import ExtractorSettings
 from latsum.models.settings import Schedule
 from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 

@@ -6,8 +6,8 @@ import torch
 
 from latsum.models.batches import Documents
 from latsum.models.latent import ExpectedReward
+from latsum.models.latent_settings import Reinforcement
 from latsum.models.ragged import Ragged
-from latsum.models.reinforcement import Reinforcement
 from latsum.models.reward import ScoreMatrices
 from latsum.models.training import train
 from tests.models.tasks import accuracy, keyword_documents
