@@ -74,10 +74,12 @@ extractor:
   # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
   validation_sentences: 3
   # Every trained model has the keys from here on. The optimizer is adam, with its betas, or sgd.
+  # With lr_decay, the rate falls in a straight line to zero.
   epochs: 8
   batch_size: 8
   optimizer: adam
   lr: 0.003
+  lr_decay: false
   betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
@@ -100,6 +102,7 @@ compressor:
   batch_size: 16
   optimizer: adam
   lr: 0.005
+  lr_decay: false
   betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
@@ -130,6 +133,7 @@ latent:
   batch_size: 8
   optimizer: sgd
   lr: 0.01
+  lr_decay: false
   betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1
@@ -151,6 +155,7 @@ latent_tuned:
   batch_size: 8
   optimizer: adam
   lr: 0.0003
+  lr_decay: false
   betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1

@@ -14,6 +14,7 @@ class Schedule(Section):
     batch_size: PositiveInt
     optimizer: Literal["adam", "sgd"]
     lr: PositiveFloat
+    lr_decay: bool = False
     betas: Annotated[list[Rate], Field(min_length=2, max_length=2)] = [0.9, 0.999]
     clip_norm: PositiveFloat
     validations_per_epoch: PositiveInt

@@ -70,6 +70,9 @@ def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path)
         random = np.random.default_rng([seed, epoch])
         batches = shuffled(objective.lengths, schedule.batch_size, random)
         for place in range(progress.step % steps, steps):
+            if schedule.lr_decay:
+                remaining = 1 - progress.step / (steps * schedule.epochs)
+                optimizer.param_groups[0]["lr"] = schedule.lr * remaining
             progress.unlogged.append(_update(objective, batches[place], optimizer, schedule))
             progress.step += 1
             if place in logged:

@@ -95,11 +95,12 @@ def test_the_gradient_is_clipped(make_schedule, checkpoint):
     assert np.linalg.norm(np.subtract(toy.weights(), before)) == pytest.approx(0.5, rel=1e-3)
 
 
-def test_adam_without_memory_moves_each_weight_by_the_rate(make_schedule, checkpoint):
+@pytest.mark.parametrize(("decay", "rates"), [(False, [0.1] * 3), (True, [0.075, 0.05, 0.025])])
+def test_adam_without_memory_moves_a_weight_by_the_rate(make_schedule, checkpoint, decay, rates):
     toy = Toy(rows=5)
-    train(toy, make_schedule(epochs=2, lr=0.1, betas=[0.0, 0.0]), 1, checkpoint)
-    last_bias, bias_before = toy.snapshots[1][-1], toy.snapshots[0][-1]
-    assert abs(last_bias - bias_before) == pytest.approx(0.1, rel=1e-4)
+    train(toy, make_schedule(epochs=4, lr=0.1, lr_decay=decay, betas=[0.0, 0.0]), 1, checkpoint)
+    biases = [weights[-1] for weights in toy.snapshots]
+    assert np.abs(np.diff(biases)) == pytest.approx(rates, rel=1e-4)
 
 
 def test_a_loss_that_is_not_finite_stops_the_run(make_schedule, checkpoint):
