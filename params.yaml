@@ -123,7 +123,7 @@ latent:
   baseline: learned
   # With other_samples: divide a document's rewards by their spread, so that documents count alike.
   standardize: false
-  # How much of EXTRACT's loss on the oracle's labels is kept. It stops the summaries from growing.
+  # How much of EXTRACT's loss on the oracle's labels is added to LATENT's.
   label_weight: 0.0
   dropout: 0.3
   word_dropout: 0.2
@@ -142,20 +142,20 @@ latent:
 
 # LATENT again, with the same keys, by a recipe for less data.
 latent_tuned:
-  alpha: 0.5
+  alpha: 0.8
   samples: 8
   baseline: other_samples
   standardize: true
-  label_weight: 0.3
-  dropout: 0.1
+  label_weight: 0.5
+  dropout: 0.2
   word_dropout: 0.1
   feedback: marginal
   validation_sentences: 3
   epochs: 5
   batch_size: 8
   optimizer: adam
-  lr: 0.0003
-  lr_decay: false
+  lr: 0.001
+  lr_decay: true
   betas: [0.9, 0.999]
   clip_norm: 5.0
   validations_per_epoch: 1

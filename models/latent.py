@@ -3,8 +3,7 @@
 The paper draws one sample and subtracts a learned baseline. `Reinforcement` can depart from it:
 - The baseline `other_samples` compares each of several samples with the mean reward of the rest.
 - `standardize` divides by the samples' spread, or the few near-verbatim highlights drown the rest.
-- `label_weight` keeps some of EXTRACT's loss. Reward alone grows by choosing nearly every sentence,
-  and then the probabilities no longer rank them.
+- `label_weight` keeps some of EXTRACT's loss, so that the probabilities go on ranking sentences.
 """
 
 from collections.abc import Callable

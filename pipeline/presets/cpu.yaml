@@ -42,7 +42,7 @@ latent:
 latent_tuned:
   epochs: 1
   batch_size: 32
-  validations_per_epoch: 4
+  validations_per_epoch: 2
   train_embeddings: true
   threads: 1
 runtime:
