@@ -1,0 +1,49 @@
+"""What every extractor offers: given a length, it chooses each document's sentences."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Length:
+    """At most one of these is set. With none, the model chooses."""
+
+    sentences: int | None = None
+    words: int | None = None
+    ratio: float | None = None
+
+    def sentence_count(self, available: int) -> int | None:
+        """The exact number of sentences to pick, where this length fixes one."""
+        if self.ratio is not None:
+            return min(available, max(1, round(self.ratio * available)))
+        return self.sentences and min(available, self.sentences)
+
+
+@dataclass(frozen=True)
+class Document:
+    sentences: Sequence[str]  # tokens joined by spaces
+    # Each sentence's words as its writer spaced them, which `Length.words` limits.
+    word_counts: Sequence[int]
+    # False for a repeat, or a scrap such as `| .`. It is read, but never picked.
+    eligible: Sequence[bool]
+
+
+@dataclass(frozen=True)
+class Choice:
+    picks: list[int]  # in document order
+    scores: np.ndarray  # one for every sentence
+    # For each stem, the probability that a person's summary holds it. Only EXPECT knows this.
+    expected_words: Mapping[str, float] = field(default_factory=dict)
+
+
+class Chooser(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def sentence_per_line(self) -> bool: ...
+
+    def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]: ...
