@@ -2,19 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal
 
 import pyarrow as pa
 
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import INDICES, TEXTS, Row, split_file, stream_column
-from latsum.section import Section
+from latsum.pipeline.text_params import TokenizeParams
 
 DOCUMENTS_JUDGED = 200
-
-
-class TokenizeParams(Section):
-    input: Literal["auto", "raw", "tokenized"]
 
 
 class Tokenize(ShardedStage):

@@ -1,0 +1,47 @@
+"""The languages that latsum reads, which splitting, stemming and ROUGE must agree on."""
+
+import unicodedata
+
+from latsum.errors import LatsumError
+
+# ISO 639-1 codes, with the names that Snowball gives its stemmers.
+# fmt: off
+LANGUAGES = {
+    "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",
+    "en": "english", "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian",
+    "fi": "finnish", "fr": "french", "ga": "irish", "hi": "hindi", "hu": "hungarian",
+    "hy": "armenian", "id": "indonesian", "it": "italian", "lt": "lithuanian", "ne": "nepali",
+    "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
+    "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
+    "uk": "ukrainian",
+}
+_UNSPACED = {
+    "bo": "tibetan", "dz": "dzongkha", "ja": "japanese", "km": "khmer", "lo": "lao",
+    "my": "burmese", "th": "thai", "zh": "chinese",
+}
+# fmt: on
+_OTHER_NAMES = {name: code for code, name in (LANGUAGES | _UNSPACED).items()} | {"nb": "no"}
+
+
+def check_language(code: str) -> str:
+    """The code, if latsum reads that language."""
+    if code in LANGUAGES:
+        return code
+    base = code.strip().lower().replace("_", "-").partition("-")[0]
+    meant = _OTHER_NAMES.get(base, base)
+    if meant in _UNSPACED:
+        raise LatsumError(
+            f"{_UNSPACED[meant].title()} is written without spaces between words, "
+            "and latsum cannot find the words of such a script."
+        )
+    fix = f"Use {meant!r}." if meant in LANGUAGES else f"Choose from {', '.join(LANGUAGES)}."
+    raise LatsumError(f"latsum has no language {code!r}. {fix}")
+
+
+def lower_case(text: str, language: str) -> str:
+    """Lower case, in which an accented letter has one spelling however it was typed."""
+    text = unicodedata.normalize("NFC", text)
+    if language == "tr":
+        text = text.replace("I", "ı")
+    # Python would give `İ` a second dot.
+    return text.replace("İ", "i").lower()

@@ -1,0 +1,23 @@
+"""The `tokenize` params, apart from the tokenizer, for the stages that need only the language."""
+
+from typing import Literal
+
+from pydantic import field_validator
+
+from latsum.errors import LatsumError
+from latsum.languages import check_language
+from latsum.section import Section
+
+
+class TokenizeParams(Section):
+    input: Literal["auto", "raw", "tokenized"]
+    language: str = "en"
+    sentence_per_line: bool = False
+
+    @field_validator("language")
+    @classmethod
+    def _is_known(cls, code: str) -> str:
+        try:
+            return check_language(code)
+        except LatsumError as error:
+            raise ValueError(str(error)) from error
