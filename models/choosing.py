@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
+
+from latsum.models.eligibility import eligible_sentences
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ class Document:
     word_counts: Sequence[int]
     # False for a repeat, or a scrap such as `| .`. It is read, but never picked.
     eligible: Sequence[bool]
+
+    @classmethod
+    def of(cls, sentences: Sequence[str], originals: Sequence[str]) -> Self:
+        """From each sentence's tokens and its source. At least one sentence is eligible."""
+        word_counts = [len(original.split()) for original in originals]
+        return cls(sentences, word_counts, eligible_sentences(sentences, originals))
 
 
 @dataclass(frozen=True)

@@ -24,3 +24,6 @@ class ExtractorChoices(ExtractorBehaviour):
 
 class ExtractorSettings(ExtractorChoices):
     embedding_size: PositiveInt  # the word vectors decide it
+    # How the training text was split, and so how new text must be.
+    language: str = "en"
+    sentence_per_line: bool = False

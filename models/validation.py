@@ -16,9 +16,10 @@ class RougeValidation:
         documents: Sequence[Sequence[str]],
         references: Sequence[Sequence[str]],
         summary_sentences: int,
+        language: str = "en",
     ) -> None:
         self.model, self.documents, self.references = model, documents, references
-        self.summary_sentences = summary_sentences
+        self.summary_sentences, self.language = summary_sentences, language
         self.encoded = Documents(model.vocabulary, model.settings.max_words, documents)
 
     def __call__(self) -> dict[str, float]:
