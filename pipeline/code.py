@@ -22,8 +22,9 @@ PLUMBING = {
 
 def code_files(stage: Stage) -> list[Path]:
     """Files, since `__pycache__` would make a folder look changed."""
-    found: set[Path] = set()
-    pending = [type(stage).__module__]
+    found = {file for pattern in stage.package_files for file in PACKAGE.glob(pattern)}
+    # A base class counts even where only the plumbing imports it.
+    pending = [base.__module__ for base in type(stage).__mro__]
     while pending:
         module = pending.pop()
         source = _source_file(module)

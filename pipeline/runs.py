@@ -18,8 +18,13 @@ class Runs(Section):
     """Each system's seeds, in the order of the table. An empty list switches a system off."""
 
     lead3: Seeds
+    lead: Seeds = []
+    lexrank: Seeds = []
+    textrank: Seeds = []
+    shipped: Seeds = []
     oracle: Seeds
     extract: Seeds
     latent: Seeds
     latent_tuned: Seeds
     latent_compress: Seeds
+    expect: Seeds = []

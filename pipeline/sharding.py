@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from latsum.corpus.records import SPLITS
 from latsum.errors import LatsumError
-from latsum.pipeline.stage import Stage
+from latsum.pipeline.table_stage import TableStage
 from latsum.pipeline.tables import Row, open_table, open_writer, read_shard, split_file, write_rows
 
 logger = logging.getLogger(__name__)
 
 
-class ShardedStage(Stage):
+class ShardedStage(TableStage):
     """Writes a table for each split. Its input `documents` says how many shards there are."""
 
     schema: ClassVar[pa.Schema]

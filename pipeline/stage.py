@@ -23,6 +23,8 @@ class Stage(luigi.Task):
     folder: ClassVar[str]
     # Inputs that the params name, as DVC spells them: "${section.key}".
     tracked_paths: ClassVar[tuple[str, ...]] = ()
+    # Files of the package that it reads and does not import, as glob patterns.
+    package_files: ClassVar[tuple[str, ...]] = ()
 
     # A stage with a system runs once for each seed that `runs` lists for it.
     system = luigi.StrParameter(default="")

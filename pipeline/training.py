@@ -1,15 +1,15 @@
 """What the stages that train a model share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from latsum.models.settings import Schedule
-from latsum.pipeline.stage import Stage
-from latsum.pipeline.tables import open_table, split_file, stream_column, write_table
+from latsum.pipeline.table_stage import TableStage
+from latsum.pipeline.tables import open_table, write_table
 from latsum.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from latsum.models.training import Objective
 
 
-class TrainingStage(Stage):
+class TrainingStage(TableStage):
     def begin(self, schedule: Schedule) -> "torch.device":
         """Call before building the model, whose first weights are random."""
         import torch
@@ -28,10 +28,6 @@ class TrainingStage(Stage):
 
         torch.manual_seed(int(self.seed))
         return prepare_device(self.runtime.device, schedule.threads)
-
-    def stream(self, name: str, split: str, column: str) -> Iterator[Any]:
-        """A column of one of the stage's inputs."""
-        return stream_column(split_file(self.path(name), split), column)
 
     def read_vectors(self) -> tuple[Vocabulary, np.ndarray]:
         table = open_table(self.path("embeddings") / "vectors.parquet").read()

@@ -52,3 +52,4 @@ latent:
   train_embeddings: true
 predict:
   sentences: 3
+  trigram_blocking: false

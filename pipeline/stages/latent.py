@@ -6,16 +6,15 @@ from pydantic import PositiveInt
 
 from latsum.models.extractor_settings import ExtractorBehaviour
 from latsum.models.latent_settings import Reinforcement
-from latsum.models.ragged import Ragged
 from latsum.models.settings import Schedule
-from latsum.pipeline.training import TrainingStage
+from latsum.pipeline.extractor_training import ExtractorStage
 
 
 class LatentParams(Reinforcement, ExtractorBehaviour, Schedule):
     validation_sentences: PositiveInt
 
 
-class TrainLatent(TrainingStage):
+class TrainLatent(ExtractorStage):
     name = "{system}"
     sections = {"{system}": LatentParams}
     inputs = {
@@ -27,11 +26,9 @@ class TrainLatent(TrainingStage):
     folder = "data/models/{system}/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.batches import Documents
         from latsum.models.extractor import Extractor
         from latsum.models.latent import ExpectedReward
         from latsum.models.reward import ScoreMatrices
-        from latsum.models.validation import RougeValidation
 
         params = self.params(LatentParams)
         device = self.begin(params)
@@ -41,19 +38,8 @@ class TrainLatent(TrainingStage):
             for split in ("train", "validation")
         )
 
-        training = self.stream("documents", "train", "sentences")
-        scored = (text[:count] for text, count in zip(training, scores.sentences, strict=True))
-        documents = Documents(model.vocabulary, model.settings.max_words, scored)
-        labels = Ragged("b")
-        oracle = self.stream("oracle", "train", "labels")
-        for row, count in zip(oracle, scores.sentences, strict=True):
-            labels.append(row[:count])
-        rouge = RougeValidation(
-            model,
-            list(self.stream("documents", "validation", "sentences")),
-            list(self.stream("documents", "validation", "references")),
-            params.validation_sentences,
-        )
+        documents, labels = self.labelled_documents(model, list(scores.sentences))
+        rouge = self.rouge_validation(model, params.validation_sentences)
 
         def validate() -> dict[str, float]:
             picks = rouge.picks()

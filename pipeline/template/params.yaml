@@ -6,11 +6,17 @@
 # latent builds on the same seed of extract; latent_tuned and latent_compress on that of latent.
 runs:
   lead3: [1]
+  # Baselines that need no training. shipped is the model that comes with latsum, as it is.
+  lead: []
+  lexrank: []
+  textrank: []
+  shipped: []
   oracle: [1]
   extract: [1]
   latent: [1]
   latent_tuned: []
   latent_compress: [1]
+  expect: []
 
 download:
   # tables: files in `path` named train*, validation* and test* (Parquet, CSV or JSON Lines)
@@ -33,6 +39,10 @@ download:
 tokenize:
   # raw, tokenized (lower case, with spaces around punctuation), or auto to judge each split
   input: auto
+  # An ISO 639-1 code. Any but en gets its own sentences, stems and ROUGE, which is not official.
+  language: en
+  # true: each line of a document is one sentence.
+  sentence_per_line: false
 
 oracle:
   # Sentences are added while the mean F1 of these measures rises.
@@ -167,9 +177,19 @@ latent_compress:
   beam_size: 4
   min_words: 5
 
-predict:
-  # The length of an extractor's summary.
+lead:
+  # How many of a document's first sentences it takes.
   sentences: 3
+
+shipped:
+  # The length of its summary. null lets it choose.
+  sentences: null
+
+predict:
+  # The length of the summaries of extract, latent, latent_tuned, lexrank and textrank.
+  sentences: 3
+  # true: pass over a sentence that shares three words in a row with a better one.
+  trigram_blocking: false
 
 score:
   # perl: the official script. fast: built in, and equal to it. rouge-score: not the official measure.

@@ -1,0 +1,29 @@
+"""LexRank's and TextRank's summaries: a document's most central sentences."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from latsum.models.choosing import Document
+from latsum.models.selection import best_sentences, best_unblocked
+from latsum.pipeline.choosing import ChoosingStage
+from latsum.pipeline.predict_params import PredictParams
+from latsum.pipeline.text_params import TokenizeParams
+
+
+class PredictCentral(ChoosingStage):
+    sections = {"predict": PredictParams, "tokenize": TokenizeParams}
+
+    def choose(self, documents: Sequence[Document]) -> Iterator[list[int]]:
+        from latsum.models.centrality import lexrank, textrank
+
+        centrality = {"lexrank": lexrank, "textrank": textrank}[self.system]
+        params, language = self.params(PredictParams), self.params(TokenizeParams).language
+        for document in documents:
+            eligible = np.flatnonzero(document.eligible)
+            sentences = [document.sentences[index] for index in eligible]
+            scores = centrality(sentences, language)
+            if params.trigram_blocking:
+                yield eligible[best_unblocked(sentences, scores, params.sentences)].tolist()
+            else:
+                yield eligible[best_sentences(scores, params.sentences)].tolist()
