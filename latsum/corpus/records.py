@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from latsum.corpus.limits import MAX_CHARACTERS as MAX_CHARACTERS
+from latsum.corpus.limits import too_long as too_long
 from latsum.errors import LatsumError
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
-
-# Longer than "War and Peace": a text past this is a damaged file or the wrong column.
-MAX_CHARACTERS = 5_000_000
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _LINE_BREAK = re.compile(r"[\r\n]")
@@ -36,13 +35,6 @@ class Skipped:
 def is_blank(text: str) -> bool:
     """Whether the text has no letter or digit, in any script."""
     return _LETTER_OR_DIGIT.search(text) is None
-
-
-def too_long(place: str) -> LatsumError:
-    return LatsumError(
-        f"{place}: the text is longer than the limit of {MAX_CHARACTERS:,} characters. "
-        "Split it or remove it."
-    )
 
 
 def keep_or_skip(

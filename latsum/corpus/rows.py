@@ -1,28 +1,47 @@
 """A table's row, whatever the file's format, and how a column is found by name."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from latsum.corpus.records import MAX_CHARACTERS, too_long
+from latsum.corpus.limits import MAX_CHARACTERS, too_long
 from latsum.errors import LatsumError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
 class Row:
-    number: int  # from 1, not counting the header or empty rows
+    number: int  # from 1, not counting the header or rows that are left out
     place: str  # for messages, such as "train.csv, line 7"
     cells: dict[str, object]  # by the names that the caller asked for
+    values: Sequence[object] = ()  # in a whole table, one for each of its columns
 
     def text(self, column: str) -> str:
         """The cell as text: empty if it is null or its column is absent."""
         return self._as_text(self.cells.get(column), column)
 
+    def is_list(self, column: str) -> bool:
+        return isinstance(self.cells.get(column), list)
+
+    def document(self, column: str) -> str:
+        """The cell as text, where a list of sentences becomes a sentence a line."""
+        return self._as_lines(self.cells.get(column), column)
+
     def texts(self, column: str) -> list[str]:
-        """Each item of a list cell, or any other cell as one item."""
+        """Each item of a list cell, or any other cell as one item. An item may list sentences."""
         cell = self.cells.get(column)
         items = cell if isinstance(cell, list) else [cell]
-        return [self._as_text(item, column) for item in items]
+        return [self._as_lines(item, column) for item in items]
+
+    def _as_lines(self, cell: object, column: str) -> str:
+        if isinstance(cell, list):
+            sentences = (" ".join(self._as_text(item, column).split()) for item in cell)
+            cell = "\n".join(filter(None, sentences))
+        return self._as_text(cell, column)
 
     def _as_text(self, cell: object, column: str) -> str:
         if cell is None or (isinstance(cell, float) and math.isnan(cell)):
@@ -43,6 +62,27 @@ class Row:
                 "which is half of a character. Complete it or remove it."
             ) from error
         return text
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]  # as the file spells them; a spreadsheet's may be blank or repeated
+    rows: Iterator[Row]
+    schema: "pa.Schema | None" = None  # the columns' types, if the file is Parquet
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the reader of a format is asked for."""
+
+    path: Path
+    required: Sequence[str]
+    optional: Sequence[str]
+    encoding: str
+    whole: bool  # every column and every row
+
+    def positions(self, names: Sequence[str], place: str = "") -> dict[str, int]:
+        return find_columns(names, [*self.required, *self.optional], place or str(self.path))
 
 
 def fold(name: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
-from latsum.corpus.records import MAX_CHARACTERS
+from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.errors import LatsumError
 
 ARCHIVE_SUFFIXES = (".tgz", ".tar.gz", ".tar", ".zip")
