@@ -19,17 +19,20 @@ runs:
   expect: []
 
 download:
-  # tables: files in `path` named train*, validation* and test* (Parquet, CSV or JSON Lines)
+  # file: one file in any format, or a folder of them, with or without splits
+  # tables: files in `path` named train*, validation* and test*
   # stories: .story files or archives of them, at `path`
   # cnn_dailymail: the pinned Hugging Face copy; nothing below but shard_size is used
   source: tables
   path: data/sample
   encoding: utf-8
-  # For tables.
+  # For tables. summary_column may be a list of columns. With id_column null, ids are made.
   document_column: article
   summary_column: highlights
   id_column: id
-  # For stories that come with no split.
+  # A column that says train, validation or test. null for none.
+  split_column: null
+  # For a corpus that comes with no split.
   validation_share: 0.1
   test_share: 0.1
   seed: 1

@@ -1,13 +1,18 @@
 """The rows of `results/metrics.json`, and the table that shows them."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 from latsum.errors import LatsumError
+from latsum.pipeline.best import BEST_FILE, best_notes
+from latsum.pipeline.link import link_fault
 from latsum.rouge.scores import MEASURES
+
+logger = logging.getLogger(__name__)
 
 METRICS_FILE = Path("results/metrics.json")
 FORMAT_VERSION = 1
@@ -38,6 +43,8 @@ def mean_over_seeds(totals: Sequence[Mapping[str, Any]], split: str) -> dict[str
 def read_metrics() -> Metrics:
     if not METRICS_FILE.exists():
         raise LatsumError(f"There is no {METRICS_FILE} here. Run `dvc repro` in a project first.")
+    if fault := link_fault():
+        logger.warning("These results may be stale. %s", fault)
     metrics: Metrics = json.loads(METRICS_FILE.read_bytes())
     return metrics
 
@@ -52,12 +59,12 @@ def format_table(metrics: Metrics) -> str:
     return "\n".join(lines)
 
 
-def table_notes(metrics: Metrics) -> list[str]:
+def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
     row = next(iter(metrics.values()))
     notes = [
         f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents.",
         row["signature"],
     ]
     if row["documents"] < DOCUMENTS_TO_RANK:
-        notes.append("This sample is too small to rank systems: it shows that the pipeline works.")
-    return notes
+        notes.append("This sample is too small to rank systems whose intervals overlap.")
+    return [*notes, *best_notes(best_file)]

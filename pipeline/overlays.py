@@ -1,11 +1,13 @@
 """Presets are overlays that are written into `params.yaml`, whose comments stay."""
 
+from collections.abc import Mapping
 from pathlib import Path
-
-from ruamel.yaml import YAML
+from typing import Any
 
 from latsum.errors import LatsumError
-from latsum.pipeline.params import check_params, read_yaml
+from latsum.pipeline.migration import add_missing_params
+from latsum.pipeline.params import load_params, read_yaml
+from latsum.pipeline.params_text import as_text, replace_text
 
 PRESETS_FOLDER = Path(__file__).parent / "presets"
 
@@ -18,21 +20,18 @@ def preset_file(name: str) -> Path:
 
 
 def apply_preset(name: str, params_file: Path) -> list[str]:
+    return apply_overlay(read_yaml(preset_file(name)), params_file)
+
+
+def apply_overlay(overlay: Mapping[str, Mapping[str, Any]], params_file: Path) -> list[str]:
     """Returns a line for each value that changed."""
-    overlay, document = read_yaml(preset_file(name)), read_yaml(params_file)
-    check_params(document)
-    changes = []
+    load_params(params_file)  # a faulty file is left as it is
+    add_missing_params(params_file)
+    document, changes = read_yaml(params_file), []
     for section, values in overlay.items():
         for key, value in values.items():
             if (old := document[section].get(key)) != value:
                 changes.append(f"{section}.{key}: {old} -> {value}")
                 document[section][key] = value
-
-    yaml, partial = YAML(), params_file.with_suffix(".partial")
-    yaml.width = 200
-    yaml.representer.add_representer(
-        type(None), lambda writer, _: writer.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    yaml.dump(document, partial)
-    partial.replace(params_file)
+    replace_text(params_file, as_text(document))
     return changes

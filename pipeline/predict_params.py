@@ -1,10 +1,18 @@
+"""The params of the summaries, apart from their stages, since the report reads them too."""
+
 from pydantic import PositiveInt
 
 from latsum.section import Section
 
 
 class PredictParams(Section):
-    """How a summary is made from the scores of its document's sentences."""
-
     sentences: PositiveInt
     trigram_blocking: bool = False
+
+
+class LeadParams(Section):
+    sentences: PositiveInt = 3
+
+
+class ShippedParams(Section):
+    sentences: PositiveInt | None = None

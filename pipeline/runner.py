@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 def run_stage(label: str) -> None:
     started = time.monotonic()
-    params = check_project()
+    params = check_project(label)
     stages = {stage.label: stage for stage in active_stages(params.only(Runs))}
     if label not in stages:
         raise LatsumError(f"No stage {label} is switched on. These are: {', '.join(stages)}.")

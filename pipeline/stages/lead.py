@@ -3,15 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from pydantic import PositiveInt
 
 from latsum.models.choosing import Document
 from latsum.pipeline.choosing import ChoosingStage
-from latsum.section import Section
-
-
-class LeadParams(Section):
-    sentences: PositiveInt = 3
+from latsum.pipeline.predict_params import LeadParams
 
 
 class PredictLead(ChoosingStage):

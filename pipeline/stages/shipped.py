@@ -2,15 +2,9 @@
 
 from collections.abc import Sequence
 
-from pydantic import PositiveInt
-
 from latsum.models.choosing import Document, Length
 from latsum.pipeline.choosing import ChoosingStage
-from latsum.section import Section
-
-
-class ShippedParams(Section):
-    sentences: PositiveInt | None = None
+from latsum.pipeline.predict_params import ShippedParams
 
 
 class PredictShipped(ChoosingStage):

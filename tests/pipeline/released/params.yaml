@@ -1,0 +1,187 @@
+# Edit a value and run `dvc repro`: only the stages that it affects run again.
+# As first written, the values suit the sample. `latsum preset cpu` and `latsum preset paper`
+# write larger ones. `latsum check` finds misspelt keys and wrong values.
+
+# Each system's seeds. [] switches a system off, with the stages that only it needs.
+# latent builds on the same seed of extract; latent_tuned and latent_compress on that of latent.
+runs:
+  lead3: [1]
+  oracle: [1]
+  extract: [1]
+  latent: [1]
+  latent_tuned: []
+  latent_compress: [1]
+
+download:
+  # tables: files in `path` named train*, validation* and test* (Parquet, CSV or JSON Lines)
+  # stories: .story files or archives of them, at `path`
+  # cnn_dailymail: the pinned Hugging Face copy; nothing below but shard_size is used
+  source: tables
+  path: data/sample
+  encoding: utf-8
+  # For tables.
+  document_column: article
+  summary_column: highlights
+  id_column: id
+  # For stories that come with no split.
+  validation_share: 0.1
+  test_share: 0.1
+  seed: 1
+  # Documents in each piece of resumable work, in every later stage.
+  shard_size: 2000
+
+tokenize:
+  # raw, tokenized (lower case, with spaces around punctuation), or auto to judge each split
+  input: auto
+
+oracle:
+  # Sentences are added while the mean F1 of these measures rises.
+  measures: [rouge1, rouge2]
+  # null for no limit
+  max_sentences: null
+
+vocabulary:
+  size: 2000
+  min_count: 2
+
+embeddings:
+  # corpus: train fastText on the training split. file: read `path`. url: download `url`.
+  source: corpus
+  dimension: 32
+  # A .vec (plain, .gz or .zip) or .bin file. DVC watches this path, so it must always exist.
+  path: data/vectors
+  url: https://dl.fbaipublicfiles.com/fasttext/vectors-english/wiki-news-300d-1M.vec.zip
+  # For corpus. fastText repeats exactly only on one thread.
+  epochs: 10
+  min_count: 2
+  subwords: false
+  threads: 1
+
+# EXTRACT
+extractor:
+  hidden_size: 32
+  # Weights start uniform in +-init_scale / sqrt(columns).
+  init_scale: 1.0
+  # Training reads this many sentences of a document. Summarizing reads them all.
+  max_sentences: 50
+  # The words read of each sentence.
+  max_words: 50
+  dropout: 0.3
+  word_dropout: 0.2
+  # What stands in for the last sentence's label when it summarizes. marginal: both labels, by
+  # their probabilities. probability: p(True) itself. label: the likelier one.
+  feedback: marginal
+  # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
+  validation_sentences: 3
+  # Every trained model has the keys from here on. The optimizer is adam, with its betas, or sgd.
+  # With lr_decay, the rate falls in a straight line to zero.
+  epochs: 8
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+pairs:
+  # A highlight's source is the sentence with the best mean F1 of these measures.
+  measures: [rouge1, rouge2, rougeL]
+
+compressor:
+  hidden_size: 32
+  # It generates only the commonest words. With copying, it can repeat any word of its source.
+  output_words: 200
+  copying: true
+  max_source_words: 50
+  max_target_words: 30
+  dropout: 0.1
+  epochs: 5
+  batch_size: 16
+  optimizer: adam
+  lr: 0.005
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+rewards:
+  # The sentences of a document that are scored, and so the ones that LATENT trains on.
+  max_sentences: 50
+
+# LATENT, by the paper's recipe.
+latent:
+  # The reward is alpha * precision + (1 - alpha) * recall.
+  alpha: 0.5
+  # Summaries drawn for each document.
+  samples: 1
+  # learned: the paper's regression. other_samples: the mean reward of the document's other samples.
+  baseline: learned
+  # With other_samples: divide a document's rewards by their spread, so that documents count alike.
+  standardize: false
+  # How much of EXTRACT's loss on the oracle's labels is added to LATENT's.
+  label_weight: 0.0
+  dropout: 0.3
+  word_dropout: 0.2
+  feedback: marginal
+  validation_sentences: 3
+  epochs: 5
+  batch_size: 8
+  optimizer: sgd
+  lr: 0.01
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+# LATENT again, with the same keys, by a recipe for less data.
+latent_tuned:
+  alpha: 0.8
+  samples: 8
+  baseline: other_samples
+  standardize: true
+  label_weight: 0.5
+  dropout: 0.2
+  word_dropout: 0.1
+  feedback: marginal
+  validation_sentences: 3
+  epochs: 5
+  batch_size: 8
+  optimizer: adam
+  lr: 0.001
+  lr_decay: true
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+# LATENT+COMPRESS rewrites each of LATENT's sentences by beam search.
+latent_compress:
+  beam_size: 4
+  min_words: 5
+
+predict:
+  # The length of an extractor's summary.
+  sentences: 3
+
+score:
+  # perl: the official script. fast: built in, and equal to it. rouge-score: not the official measure.
+  engine: perl
+
+report:
+  # Use validation while you choose settings, and test for a finished system.
+  split: test
+
+# DVC does not track this section, so a change here reruns nothing.
+runtime:
+  # auto (CUDA where there is one), cpu, cuda or cuda:N
+  device: auto
+  # Processes that work on a stage's shards.
+  workers: 1
