@@ -1,5 +1,6 @@
 """The languages that latsum reads, which splitting, stemming and ROUGE must agree on."""
 
+import re
 import unicodedata
 
 from latsum.errors import LatsumError
@@ -13,7 +14,6 @@ LANGUAGES = {
     "hy": "armenian", "id": "indonesian", "it": "italian", "lt": "lithuanian", "ne": "nepali",
     "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
     "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
-    "uk": "ukrainian",
 }
 _UNSPACED = {
     "bo": "tibetan", "dz": "dzongkha", "ja": "japanese", "km": "khmer", "lo": "lao",
@@ -21,6 +21,8 @@ _UNSPACED = {
 }
 # fmt: on
 _OTHER_NAMES = {name: code for code, name in (LANGUAGES | _UNSPACED).items()} | {"nb": "no"}
+# Soft hyphens, word joiners and Armenian's stress, question and exclamation marks part no word.
+_WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
 
 
 def check_language(code: str) -> str:
@@ -39,9 +41,9 @@ def check_language(code: str) -> str:
 
 
 def lower_case(text: str, language: str) -> str:
-    """Lower case, in which an accented letter has one spelling however it was typed."""
-    text = unicodedata.normalize("NFC", text)
+    """Lower case, in which a word has one spelling however it was typed."""
+    text = unicodedata.normalize("NFC", _WITHIN_WORDS.sub("", text))
     if language == "tr":
         text = text.replace("I", "ı")
-    # Python would give `İ` a second dot.
-    return text.replace("İ", "i").lower()
+    # Python would give `İ` a second dot, and takes one of the apostrophes for a letter.
+    return text.replace("İ", "i").replace("ʼ", "'").lower()

@@ -8,6 +8,8 @@ from latsum.errors import LatsumError
 from latsum.languages import check_language
 from latsum.section import Section
 
+LANGUAGE_SETTING = "`tokenize.language` in params.yaml"
+
 
 class TokenizeParams(Section):
     input: Literal["auto", "raw", "tokenized"]

@@ -37,6 +37,13 @@ _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="Text with a reference a line, for a FILE with a summary a line. Repeat it for several.",
 )
 @click.option("--encoding", default="utf-8", show_default=True, metavar="NAME")
+@click.option(
+    "--language",
+    default="en",
+    show_default=True,
+    metavar="CODE",
+    help="Any other, such as de, gives Unicode ROUGE with Snowball stems, which is not official.",
+)
 @click.option("--sentence-separator", help="Text that marks a sentence break, such as '<q>'.")
 @click.option("--split-sentences", is_flag=True, help="Find the sentence breaks within lines.")
 @click.option(
@@ -65,6 +72,7 @@ def score(
     id_column: str | None,
     reference_files: tuple[Path, ...],
     encoding: str,
+    language: str,
     sentence_separator: str | None,
     split_sentences: bool,
     engine: "Engine",
@@ -73,11 +81,13 @@ def score(
 ) -> None:
     """Score summaries with ROUGE-1, ROUGE-2 and ROUGE-L.
 
-    FILE is a Parquet, CSV, TSV or JSON Lines table, or, with --references, text with a summary
+    FILE is a CSV, TSV, Excel, JSON or Parquet table, or, with --references, text with a summary
     a line. Text is taken as it is, and a newline in a cell is a sentence break.
     """
     from latsum.cli import score_input, score_output
+    from latsum.text.languages import check_language, check_scripts
 
+    check_language(language)
     if sentence_separator == "":
         raise click.UsageError("--sentence-separator needs some text, such as '<q>'.")
     if per_document:
@@ -88,14 +98,17 @@ def score(
     else:
         rows = score_input.read_table(file, summary_column, reference_columns, id_column, encoding)
     ids, summaries, references = score_input.gather(
-        rows, file, separator=sentence_separator, split=split_sentences
+        rows, file, separator=sentence_separator, split=split_sentences, language=language
     )
+
+    texts = [[summary, *group] for summary, group in zip(summaries, references, strict=True)]
+    check_scripts(ids, texts, language, setting="--language, such as --language ru")
 
     from latsum.rouge import diagnostics, engines
 
     hint = "Add --split-sentences, or --sentence-separator if a mark such as <q> parts them."
-    diagnostics.warn_about_text(ids, summaries, references, split_hint=hint)
-    scores = engines.score(summaries, references, engine)
+    diagnostics.warn_about_text(ids, summaries, references, split_hint=hint, language=language)
+    scores = engines.score(summaries, references, engine, language)
     if per_document:
         score_output.write_per_document(per_document, ids, scores.columns())
     if output_format == "json":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from latsum.corpus.decoding import open_text
 from latsum.corpus.records import MAX_CHARACTERS, is_blank, too_long
-from latsum.corpus.tables import is_table, read_rows
+from latsum.corpus.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.errors import LatsumError
 
 
@@ -26,7 +26,7 @@ def read_table(
 ) -> Iterator[Candidate]:
     if not is_table(path):
         raise LatsumError(
-            f"{path} is not named as a table (.parquet, .csv, .tsv or .jsonl). "
+            f"{path} is not named as a table ({', '.join(TABLE_SUFFIXES)}). "
             "If it has a summary a line, give its references with --references FILE."
         )
     required = [summary_column, *reference_columns, *([id_column] if id_column else [])]
@@ -73,14 +73,19 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
 
 
 def gather(
-    candidates: Iterable[Candidate], path: Path, *, separator: str | None, split: bool
+    candidates: Iterable[Candidate],
+    path: Path,
+    *,
+    separator: str | None,
+    split: bool,
+    language: str,
 ) -> tuple[list[str], list[str], list[list[str]]]:
     """The ids, summaries and references, each text with a newline at every sentence break."""
 
     def with_breaks(text: str) -> str:
         if separator:
             text = text.replace(separator, "\n")
-        return _sentence_a_line(text) if split else text
+        return _sentence_a_line(text, language) if split else text
 
     ids, summaries, references = [], [], []
     for candidate in candidates:
@@ -94,10 +99,12 @@ def gather(
     return ids, summaries, references
 
 
-def _sentence_a_line(text: str) -> str:
+def _sentence_a_line(text: str, language: str) -> str:
     from latsum.text.tokenize import split_sentences
 
     # Line by line, because the splitter would join the lines of a paragraph.
     return "\n".join(
-        line[start:end] for line in text.split("\n") for start, end in split_sentences(line)
+        line[start:end]
+        for line in text.split("\n")
+        for start, end in split_sentences(line, language)
     )

@@ -1,4 +1,7 @@
-"""The built-in engine: each document's scores, equal to those of ROUGE-1.5.5 in every digit."""
+"""The built-in engine: each document's scores, equal to those of ROUGE-1.5.5 in every digit.
+
+In other languages than English, only the words and their stems differ.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -14,18 +17,22 @@ from latsum.rouge.scores import Floats
 _BATCH_SIZE = 4096  # bounds the memory that a large table takes
 
 
-def score_documents(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> Floats:
+def score_documents(
+    summaries: Sequence[str], references: Sequence[Sequence[str]], language: str = "en"
+) -> Floats:
     """Precision, recall and F from 0 to 1, with the shape [documents, measures, 3]."""
     check_references(len(summaries), references)
     scores = np.empty((len(summaries), 3, 3))
     for start in range(0, len(summaries), _BATCH_SIZE):
         batch = slice(start, start + _BATCH_SIZE)
-        scores[batch] = _score_batch(summaries[batch], references[batch])
+        scores[batch] = _score_batch(summaries[batch], references[batch], language)
     return scores
 
 
-def _score_batch(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> Floats:
-    texts = encode([*summaries, *chain.from_iterable(references)])
+def _score_batch(
+    summaries: Sequence[str], references: Sequence[Sequence[str]], language: str
+) -> Floats:
+    texts = encode([*summaries, *chain.from_iterable(references)], language)
     sizes = [len(group) for group in references]
     owners = np.repeat(np.arange(len(summaries)), sizes)
     counts = count_pairs(texts, owners, len(summaries) + np.arange(len(owners)))

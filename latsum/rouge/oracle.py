@@ -32,23 +32,24 @@ def greedy_oracle(
     references: Sequence[Sequence[str]],
     measures: Sequence[OracleMeasure],
     max_sentences: int | None,
+    language: str = "en",
 ) -> list[OracleSummary]:
     """Label each document, given as its sentences, against its list of references.
 
     The objective is the unrounded mean F of the picked sentences in document order.
     Ties go to the earliest sentence. A document that shares nothing gets no picks.
     """
-    return label_encoded(encode_documents(documents, references), measures, max_sentences)
+    return label_encoded(encode_documents(documents, references, language), measures, max_sentences)
 
 
 def encode_documents(
-    documents: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+    documents: Sequence[Sequence[str]], references: Sequence[Sequence[str]], language: str = "en"
 ) -> EncodedDocuments:
     check_lists(len(documents), documents, "sentences")
     check_references(len(documents), references)
     groups = [*documents, *references]
     starts = offsets([len(group) for group in groups])
-    texts = encode(list(chain.from_iterable(groups)))
+    texts = encode(list(chain.from_iterable(groups)), language)
     return EncodedDocuments(texts, starts[: len(documents) + 1], starts[len(documents) :])
 
 

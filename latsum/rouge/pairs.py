@@ -19,6 +19,7 @@ def best_sources(
     documents: Sequence[Sequence[str]],
     highlights: Sequence[Sequence[str]],
     measures: Sequence[Measure],
+    language: str = "en",
 ) -> list[list[tuple[int, float]]]:
     """For each document and highlight, the best sentence's index and its unrounded mean F.
 
@@ -30,7 +31,7 @@ def best_sources(
     groups = [*documents, *highlights]
     starts = offsets([len(group) for group in groups])
     # Each text is one sentence, even if it was wrapped over several lines.
-    texts = encode([text.replace("\n", " ") for text in chain.from_iterable(groups)])
+    texts = encode([text.replace("\n", " ") for text in chain.from_iterable(groups)], language)
 
     sources: list[list[tuple[int, float]]] = []
     for row, (sentences, targets) in enumerate(zip(documents, highlights, strict=True)):

@@ -8,6 +8,7 @@ from pydantic import Field, PositiveInt
 
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import INDICES, TEXTS, Row
+from latsum.pipeline.text_params import TokenizeParams
 from latsum.section import Section
 
 
@@ -18,7 +19,7 @@ class OracleParams(Section):
 
 class Oracle(ShardedStage):
     name = "oracle"
-    sections = {"oracle": OracleParams}
+    sections = {"oracle": OracleParams, "tokenize": TokenizeParams}
     inputs = {"documents": "data/tokenize"}
     folder = "data/oracle"
     schema = pa.schema(
@@ -34,9 +35,11 @@ class Oracle(ShardedStage):
     def rows(self, shard: Shard) -> Iterator[Row]:
         from latsum.rouge.oracle import greedy_oracle
 
-        params = self.params(OracleParams)
+        params, language = self.params(OracleParams), self.params(TokenizeParams).language
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
-        summaries = greedy_oracle(documents, references, params.measures, params.max_sentences)
+        summaries = greedy_oracle(
+            documents, references, params.measures, params.max_sentences, language
+        )
         for id_, sentences, summary in zip(ids, documents, summaries, strict=True):
             yield {
                 "id": id_,

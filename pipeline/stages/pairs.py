@@ -9,6 +9,7 @@ from pydantic import Field
 from latsum.pipeline.highlights import highlights_of
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import Row
+from latsum.pipeline.text_params import TokenizeParams
 from latsum.section import Section
 
 
@@ -18,7 +19,7 @@ class PairsParams(Section):
 
 class Pairs(ShardedStage):
     name = "pairs"
-    sections = {"pairs": PairsParams}
+    sections = {"pairs": PairsParams, "tokenize": TokenizeParams}
     inputs = {"documents": "data/tokenize"}
     folder = "data/pairs/seed-{seed}"
     schema = pa.schema(
@@ -37,7 +38,8 @@ class Pairs(ShardedStage):
 
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
         highlights = list(map(highlights_of, references))
-        matches = best_sources(documents, highlights, self.params(PairsParams).measures)
+        measures, language = self.params(PairsParams).measures, self.params(TokenizeParams).language
+        matches = best_sources(documents, highlights, measures, language)
         for id_, sentences, targets, found in zip(ids, documents, highlights, matches, strict=True):
             for highlight, (sentence, score) in enumerate(found):
                 yield {

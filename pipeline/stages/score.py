@@ -10,6 +10,7 @@ import pyarrow as pa
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.summaries import EVALUATED_SPLITS
 from latsum.pipeline.tables import split_file, stream_column, write_table
+from latsum.pipeline.text_params import LANGUAGE_SETTING, TokenizeParams
 from latsum.rouge.engines import Engine, score
 from latsum.section import Section
 
@@ -20,7 +21,7 @@ class ScoreParams(Section):
 
 class Score(Stage):
     name = "score_{system}"
-    sections = {"score": ScoreParams}
+    sections = {"score": ScoreParams, "tokenize": TokenizeParams}
     inputs = {"documents": "data/tokenize", "predict": "data/predict/{system}/seed-{seed}"}
     folder = "data/score/{system}/seed-{seed}"
 
@@ -34,15 +35,19 @@ class Score(Stage):
 
     def _score_split(self, split: str, folder: Path) -> dict[str, Any]:
         from latsum.rouge.diagnostics import warn_about_text
+        from latsum.text.languages import warn_about_scripts
 
+        language = self.params(TokenizeParams).language
         documents = split_file(self.path("documents"), split)
         ids = list(stream_column(documents, "id"))
         references = list(stream_column(documents, "references"))
         summaries = list(stream_column(split_file(self.path("predict"), split), "summary"))
         hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
-        warn_about_text(ids, summaries, references, split_hint=hint)
+        warn_about_text(ids, summaries, references, split_hint=hint, language=language)
+        texts = [[summary, *group] for summary, group in zip(summaries, references, strict=True)]
+        warn_about_scripts(ids, texts, language, setting=LANGUAGE_SETTING)
 
-        scores = score(summaries, references, self.params(ScoreParams).engine)
+        scores = score(summaries, references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
         write_table(split_file(folder, split), pa.table(table))
         words = sum(len(summary.split()) for summary in summaries) / len(ids)

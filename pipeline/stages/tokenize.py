@@ -5,9 +5,10 @@ from itertools import islice
 
 import pyarrow as pa
 
+from latsum.corpus.limits import check_sentences
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import INDICES, TEXTS, Row, split_file, stream_column
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import LANGUAGE_SETTING, TokenizeParams
 
 DOCUMENTS_JUDGED = 200
 
@@ -29,26 +30,43 @@ class Tokenize(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.text.languages import check_scripts, warn_about_scripts
         from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
-        form = self.params(TokenizeParams).input
-        tokenized = form == "tokenized"
-        if form == "auto":
+        params = self.params(TokenizeParams)
+        language, tokenized = params.language, params.input == "tokenized"
+        if params.input == "auto":
             # Every shard of a split judges the same documents, so that they all agree.
             texts = stream_column(split_file(self.path("documents"), shard.split), "document")
             tokenized = is_tokenized(list(islice(texts, DOCUMENTS_JUDGED)))
 
-        columns = shard.read("documents", "id", "document", "references")
-        for id_, document, references in zip(*columns, strict=True):
-            sentences = tokenize_document(document, tokenized=tokenized)
+        ids, documents, groups = shard.read("documents", "id", "document", "references")
+        if shard.index == 0:  # one message for each split, and not for each of hundreds of shards
+            rows = [[document, *group] for document, group in zip(documents, groups, strict=True)]
+            # A small validation or test split is no sample of the corpus.
+            check = check_scripts if shard.split == "train" else warn_about_scripts
+            check(ids, rows, language, setting=LANGUAGE_SETTING)
+
+        for id_, document, group in zip(ids, documents, groups, strict=True):
+            place = f"The {shard.split} row with the id {id_!r}"
+            sentences = tokenize_document(
+                document,
+                tokenized=tokenized,
+                language=language,
+                sentence_per_line=params.sentence_per_line,
+            )
+            originals = [document[sentence.start : sentence.end] for sentence in sentences]
+            check_sentences(originals, place)
+            references = [
+                tokenize_reference(text, tokenized=tokenized, language=language) for text in group
+            ]
+            for reference in references:
+                check_sentences(reference, f"{place}, in its summary")
             yield {
                 "id": id_,
                 "sentences": [sentence.tokens for sentence in sentences],
-                "originals": [document[sentence.start : sentence.end] for sentence in sentences],
+                "originals": originals,
                 "starts": [sentence.start for sentence in sentences],
                 "ends": [sentence.end for sentence in sentences],
-                "references": [
-                    "\n".join(tokenize_reference(reference, tokenized=tokenized))
-                    for reference in references
-                ],
+                "references": ["\n".join(reference) for reference in references],
             }

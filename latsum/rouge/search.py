@@ -1,0 +1,152 @@
+"""Oracle summaries by greedy, beam or exact search, each at least as good as the one before.
+
+All maximise the unrounded mean of ROUGE-1 and ROUGE-2 F, with the sentences in document order.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from latsum.errors import LatsumError
+from latsum.rouge.encoding import Indices
+from latsum.rouge.oracle import encode_documents, label_encoded
+from latsum.rouge.overlap import (
+    Overlap,
+    denominators,
+    find_overlap,
+    hits_with_each,
+    scores_with_each,
+    useful_sentences,
+)
+from latsum.rouge.scores import Floats
+
+Method = Literal["greedy", "beam", "exact"]
+
+BEAM_WIDTH = 16
+# The exact search's work on one document, counted in n-grams so that every machine stops alike.
+EXACT_BUDGET = 50_000_000
+_STEP_COST = 2500  # what a step costs beside its n-grams
+_TOLERANCE = 1e-12  # equal fractions can differ in their last bit
+
+
+class Extract(NamedTuple):
+    picks: list[int]  # in document order
+    score: float  # from 0 to 1
+
+
+class SearchTooLargeError(LatsumError):
+    """Too many sets of sentences might be the best for the exact search to try them all."""
+
+
+def best_extracts(
+    documents: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]],
+    method: Method,
+    max_sentences: int | None,
+    language: str = "en",
+) -> Iterator[Extract]:
+    """Each document's extract. A wider search keeps the narrower one's unless it finds a better."""
+    encoded = encode_documents(documents, references, language)
+    starts = encoded.texts.text_starts
+    for row, greedy in enumerate(label_encoded(encoded, ["rouge1", "rouge2"], max_sentences)):
+        best = Extract(sorted(greedy.picks), sum(greedy.gains))
+        if method != "greedy" and best.picks:
+            sentences, summaries = (
+                starts[first[row] : first[row + 1] + 1]
+                for first in (encoded.first_sentences, encoded.first_references)
+            )
+            overlap = find_overlap(encoded.texts.stems, sentences, summaries)
+            limit = min(max_sentences or len(sentences), len(sentences))
+            best = _beam(overlap, limit, best)
+            if method == "exact":
+                best = _exact(overlap, limit, best)
+        yield best
+
+
+def _beam(overlap: Overlap, limit: int, best: Extract) -> Extract:
+    """Extend the best sets of each size by every sentence that improves them."""
+    useful = useful_sentences(overlap)
+    beam: dict[tuple[int, ...], float] = {(): 0.0}
+    for _ in range(limit):
+        grown: dict[tuple[int, ...], float] = {}
+        for picks, score in beam.items():
+            chosen = np.array(picks, np.int64)
+            others = np.delete(useful, np.searchsorted(useful, chosen))
+            scores = scores_with_each(overlap, chosen, others)
+            for i in np.argsort(-scores, kind="stable")[:BEAM_WIDTH].tolist():
+                if scores[i] > score + _TOLERANCE:
+                    grown[tuple(sorted([*picks, int(others[i])]))] = float(scores[i])
+        if not grown:
+            break
+        ranked = sorted(grown.items(), key=lambda item: (-item[1], item[0]))
+        beam = dict(ranked[:BEAM_WIDTH])
+        if ranked[0][1] > best.score + _TOLERANCE:
+            best = Extract(list(ranked[0][0]), ranked[0][1])
+    return best
+
+
+def _exact(overlap: Overlap, limit: int, best: Extract) -> Extract:
+    """Branch and bound. A branch is some picks, and the sentences that may still join them."""
+    joins = _join_bounds(overlap)
+    costs = np.diff(overlap.gram_starts) * overlap.counts.shape[1]
+    branches = [(np.empty(0, np.int64), useful_sentences(overlap))]
+    work = 0
+    while branches:
+        picks, others = branches.pop()
+        work += _STEP_COST + costs[picks].sum() + costs[others].sum()
+        if work > EXACT_BUDGET:
+            raise SearchTooLargeError("too many sets of its sentences might be the best")
+        scores = scores_with_each(overlap, picks, others)
+        if scores.max() > best.score + _TOLERANCE:
+            best = Extract(sorted([*picks.tolist(), int(others[scores.argmax()])]), scores.max())
+        room = limit - len(picks)
+        if room == 1:
+            continue
+        deficit, surpluses = _margins(overlap, picks, others, joins, best.score)
+        # A sentence with no surplus can leave any better set without lowering its score.
+        order = np.argsort(-surpluses, kind="stable")[: np.count_nonzero(surpluses > 0)]
+        others, totals = others[order], np.cumsum(np.append(0, surpluses[order]))
+        # Branch i takes sentence i and none before it, so at best it takes those just after it.
+        places = np.arange(len(others) - 1)
+        hopeful = totals[np.minimum(places + room, len(others))] - totals[places] > deficit
+        for i in np.flatnonzero(hopeful)[::-1].tolist():
+            branches.append((np.sort(np.append(picks, others[i])), others[i + 1 :]))
+    return best
+
+
+def _margins(
+    overlap: Overlap, picks: Indices, others: Indices, joins: Indices, target: float
+) -> tuple[float, Floats]:
+    """The picks' deficit and each other sentence's surplus, both in unigram hits.
+
+    More sentences can beat the target only if their surpluses add up to more than the deficit.
+    The score is `hits1 / d1 + hits2 / d2`, and `d1 / d2` falls as a summary grows, so its value
+    now is the most that a bigram hit will be worth. Hits are clipped, so no sentence will add more
+    of them later than it does now.
+    """
+    tokens = np.maximum(overlap.lengths[picks].sum(keepdims=True), 1)
+    d1, d2 = denominators(overlap, tokens)[0]
+    worth, pooled = np.array([1, d1 / d2]), overlap.counts.shape[1]
+    # A later pick may part two of these, so gains are counted as if no join had used up a bigram.
+    inner = hits_with_each(overlap, picks, others, False)
+    gains = (inner[:-1] - inner[-1]) @ worth + joins[others] * worth[1]
+    hits = hits_with_each(overlap, picks, others[:0], True)[-1] @ worth
+    deficit = target * (overlap.sizes[0] + pooled * overlap.lengths[picks].sum()) - hits
+    return deficit, gains - target * pooled * overlap.lengths[others]
+
+
+def _join_bounds(overlap: Overlap) -> Indices:
+    """For each sentence, the most hits that its joins to the sentences on either side can add."""
+    useful = useful_sentences(overlap)
+    firsts, lasts = overlap.firsts[useful], overlap.lasts[useful]
+    lefts, rights = np.divmod(overlap.keys, overlap.radix)
+    entering, leaving = np.zeros((2, len(overlap.lengths)), np.int64)
+    for gram in np.flatnonzero(np.isin(lefts - 1, lasts) & np.isin(rights, firsts)).tolist():
+        ending, starting = useful[lasts == lefts[gram] - 1], useful[firsts == rights[gram]]
+        ending, starting = ending[ending < starting[-1]], starting[starting > ending[0]]
+        hits = np.count_nonzero(overlap.counts[gram])
+        entering[starting] = np.maximum(entering[starting], hits)
+        leaving[ending] = np.maximum(leaving[ending], hits)
+    bounds: Indices = entering + leaving
+    return bounds
