@@ -65,10 +65,12 @@ def check_runs(runs: Runs) -> None:
     active = active_stages(runs)
     if not any(stage.system for stage in active):
         raise LatsumError("Every system is switched off. Give one a seed, such as runs.lead3: [1].")
+    made = {path for stage in active for path in stage.output_paths()}
     for stage in active:
-        for upstream in (with_seed(template, stage.seed) for template in STAGES if template.system):
-            if upstream not in active and set(upstream.output_paths()) & set(stage.input_paths()):
-                raise LatsumError(
-                    f"runs.{stage.system} has the seed {stage.seed}, which builds on the same "
-                    f"seed of runs.{upstream.system}. Add it there, or take it out of both."
-                )
+        for path in (path for path in stage.input_paths() if path not in made):
+            for upstream in (with_seed(template, stage.seed) for template in STAGES):
+                if path in upstream.output_paths():
+                    raise LatsumError(
+                        f"runs.{stage.system} has the seed {stage.seed}, which builds on the same "
+                        f"seed of runs.{upstream.system}. Add it there, or take it out of both."
+                    )

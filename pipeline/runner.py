@@ -3,6 +3,8 @@
 DVC alone decides what is stale, so Luigi is never told of upstream stages.
 """
 
+import atexit
+import gc
 import logging
 import time
 from pathlib import Path
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 def run_stage(label: str) -> None:
     started = time.monotonic()
+    _collect_garbage_seldom()
     params = check_project(label)
     stages = {stage.label: stage for stage in active_stages(params.only(Runs))}
     if label not in stages:
@@ -44,6 +47,12 @@ def run_stage(label: str) -> None:
         (stage.scratch.finished / output).rename(output)
     remove(SCRATCH_ROOT / label)
     logger.info("%s took %.1f s.", label, time.monotonic() - started)
+
+
+def _collect_garbage_seldom() -> None:
+    """Python searches torch's and numba's modules for garbage as they load, and again at exit."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _build(stage: Stage, params: Params) -> None:

@@ -8,6 +8,7 @@ from latsum.pipeline.dvc_file import render_dvc_file
 from latsum.pipeline.graph import STAGES, SYSTEM_STAGES, active_stages
 from latsum.pipeline.project import TEMPLATE
 from latsum.pipeline.runs import Runs
+from latsum.pipeline.sharding import ShardedStage
 
 ROOT = Path(__file__).parents[2]
 
@@ -45,6 +46,7 @@ def test_lead3_alone_needs_no_model_stage():
         ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress"}),
         ("models/beam_search.py", {"predict_latent_compress"}),
         ("models/training.py", {"extractor", "compressor", "latent", "latent_tuned"}),
+        ("models/centrality.py", {"predict_lexrank", "predict_textrank", "predict_shipped"}),
         ("text/words.py", {"tokenize"}),
         ("rouge/StockPerl.pm", {f"score_{system}" for system in SYSTEM_STAGES}),
         ("pipeline/runner.py", set()),
@@ -54,3 +56,22 @@ def test_a_file_is_watched_by_the_stages_that_use_it(file, stages):
     assert (PACKAGE / file).exists()
     watching = {stage.fill(stage.name) for stage in STAGES if PACKAGE / file in code_files(stage)}
     assert watching == stages
+
+
+def test_a_stage_watches_the_tables_that_only_its_base_class_reads():
+    class Bare(ShardedStage):
+        pass
+
+    assert code_files(Bare()) == [PACKAGE / "pipeline" / f for f in ("table_stage.py", "tables.py")]
+
+
+def test_only_its_own_systems_watch_expects_code_and_the_shipped_weights():
+    def watching(folder):
+        return {
+            stage.system
+            for stage in STAGES
+            if any(file.is_relative_to(PACKAGE / folder) for file in code_files(stage))
+        }
+
+    assert watching("models/expect") == {"expect", "shipped"}
+    assert {"shipped"} <= watching("shipped") <= {"expect", "shipped"}

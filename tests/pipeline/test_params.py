@@ -23,11 +23,12 @@ def rewrite(old, new):
         ("engine: perl", "engine: python", "'perl', 'fast' or 'rouge-score', not 'python'"),
         ("baseline: learned", "baseline: other_samples", "needs `samples` of 2 or more"),
         ("standardize: false", "standardize: true", "needs the baseline `other_samples`"),
-        ("  sentences: 3", "", "predict: should be a section"),
+        ("  split: test", "", "report: should be a section"),
         ("  min_words: 5", "", "latent_compress.min_words: missing"),
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
         ("extract: [1]", "extract: [2]", "runs.latent has the seed 1, which builds on"),
         ("  latent: [1]", "  latent: []", "runs.latent_compress has the seed 1"),
+        ("language: en", "language: zh", "tokenize.language: Chinese is written without spaces"),
         ("device: auto", "device: gpu", "runtime.device"),
         ("  alpha: 0.5", "  alpha: 0.5\n  alpha: 0.7", "duplicate key"),
         ("  alpha: 0.5", "\talpha: 0.5", "not valid YAML"),
@@ -46,8 +47,10 @@ def test_values_are_read_as_dvc_reads_them(project):
     rewrite("lr: 0.003", "lr: 1e-3")
     rewrite("id_column: id", "id_column: no")
     rewrite("clip_norm: 5.0", "clip_norm: 5")
+    rewrite("language: en", "language: no")
     params = load_params()
     assert params["extractor"].lr == 0.001
+    assert params["tokenize"].language == "no"
     assert params["download"].id_column == "no"
 
 

@@ -1,4 +1,4 @@
-"""One real `dvc repro` of the sample, with every system on, and then edits to its params."""
+"""One real `dvc repro` of the sample, with every trained system on, and then edits to its params."""
 
 import json
 import re
@@ -7,17 +7,20 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from latsum.pipeline.migration import TEMPLATE_PARAMS
+from latsum.pipeline.params import read_yaml
 from latsum.rouge.engines import score
 
-SYSTEMS = ["lead3", "oracle", "extract", "latent", "latent_tuned", "latent_compress"]
+RUNS = {**read_yaml(TEMPLATE_PARAMS)["runs"], "latent_tuned": [1]}
+SYSTEMS = [system for system, seeds in RUNS.items() if seeds]
 TABLES_PAGE = Path(__file__).parents[2] / "docs" / "tables.md"
 
 
 @pytest.fixture(scope="module")
 def _built(new_project):
     project = new_project()
-    # Several shards and two workers, so that the sample takes the paths of a real corpus.
-    project.set(runs={"latent_tuned": [1]}, download={"shard_size": 40}, runtime={"workers": 2})
+    # Several shards, so that the sample takes the paths of a real corpus.
+    project.set(runs=RUNS, download={"shard_size": 40})
     project.repro()
     return project
 
@@ -25,14 +28,13 @@ def _built(new_project):
 @pytest.fixture
 def built(_built):
     """The finished project, put back as it was after each test."""
-    kept = {name: (_built.folder / name).read_bytes() for name in ("params.yaml", "dvc.lock")}
-    metrics_file = _built.folder / "results/metrics.json"
-    metrics = metrics_file.read_bytes()
+    names = ("params.yaml", "dvc.lock", "results/metrics.json", "results/best.json")
+    kept = {name: (_built.folder / name).read_bytes() for name in names}
     yield _built
-    if any((_built.folder / name).read_bytes() != content for name, content in kept.items()):
-        for name, content in kept.items():
-            (_built.folder / name).write_bytes(content)
-        metrics_file.write_bytes(metrics)
+    has_run = (_built.folder / "dvc.lock").read_bytes() != kept["dvc.lock"]
+    for name, content in kept.items():
+        (_built.folder / name).write_bytes(content)
+    if has_run or not (_built.folder / "data/download").exists():
         assert _built.dvc("checkout", "--force").returncode == 0
 
 
@@ -107,7 +109,7 @@ def test_the_table_says_that_the_sample_is_too_small(built, monkeypatch):
 
 
 def test_a_second_run_does_nothing_even_on_another_runtime(built):
-    built.set(runtime={"workers": 1, "device": "cpu"})
+    built.set(runtime={"workers": 2, "device": "cpu"})
     assert built.repro() == []
 
 
@@ -123,14 +125,16 @@ def test_a_system_switched_off_leaves_the_report_and_takes_its_stages(built):
     built.set(runs={"latent": [], "latent_tuned": [], "latent_compress": []})
     built.set(pairs={"measures": ["rouge1"]}, compressor={"epochs": 1})
     assert built.repro() == ["report"]
-    assert list(read_metrics(built)) == ["lead3", "oracle", "extract"]
-    assert all("extract-" in file.name for file in (built.folder / "results/curves").iterdir())
+    assert list(read_metrics(built)) == [system for system in SYSTEMS if "latent" not in system]
+    curves = {file.name.partition("-")[0] for file in (built.folder / "results/curves").iterdir()}
+    assert "extract" in curves
+    assert curves <= set(read_metrics(built))
 
 
-def test_a_stage_repeats_byte_for_byte(built):
+def test_a_stage_repeats_byte_for_byte_with_more_workers(built):
     locked = (built.folder / "dvc.lock").read_bytes()
-    built.set(runtime={"workers": 1})
-    stages = ["embeddings@1", "extractor@1", "rewards@1"]
+    built.set(runtime={"workers": 2})
+    stages = ["embeddings@1", "extractor@1", "rewards@1", "score_lead3@1"]
     assert built.repro("--force", "--single-item", *stages) == stages
     assert (built.folder / "dvc.lock").read_bytes() == locked
 

@@ -1,0 +1,139 @@
+"""The baselines, and the command that the run ends with."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from latsum.pipeline.best import Commands, best_system
+from latsum.pipeline.params import load_params
+from latsum.pipeline.predict_params import LeadParams, PredictParams, ShippedParams
+from latsum.pipeline.runs import Runs
+from latsum.pipeline.text_params import TokenizeParams
+
+ALL_OFF = {system: [] for system in Runs.model_fields}
+GERMAN = [
+    "Am 3. Mai fiel die Pumpe aus. Das Werk stand still.",
+    "Am 3. Mai fiel die Pumpe aus. Das Werk stand still.",
+    "Am 3. Mai fiel die Pumpe im Keller aus",
+    "Die Häuser am Fluss blieben trocken.",
+    "Ein Haus neben dem Werk bekam neue Pumpen.",
+    "Im Keller fand man eine gerissene Dichtung.",
+    "Am Freitag öffnete das Werk wieder.",
+]
+
+
+def commands(**text):
+    text = TokenizeParams(input="auto", **text)
+    return Commands(text, PredictParams(sentences=2), LeadParams(sentences=5), ShippedParams())
+
+
+def totals(**systems):
+    def scores(f):
+        return {"rouge1": {"f": f + 10}, "rouge2": {"f": f - 15}, "rougeL": {"f": f + 5}}
+
+    return {name: dict(enumerate(map(scores, seeds), 1)) for name, seeds in systems.items()}
+
+
+def test_the_best_mean_over_seeds_wins_and_offers_its_best_seed():
+    runs = totals(oracle=[90], latent_compress=[80], extract=[40, 20], expect=[31, 35], lead=[32])
+    assert best_system(runs, commands()) == {
+        "system": "expect",
+        "seed": 2,
+        "score": 33,
+        "command": "latsum summarize FILE --model data/models/expect/seed-2",
+        "format_version": 1,
+    }
+
+
+def test_the_shipped_model_wins_only_in_english():
+    runs = totals(shipped=[40], lead=[30])
+    assert best_system(runs, commands())["system"] == "shipped"
+    command = best_system(runs, commands(language="de"))["command"]
+    assert command == "latsum summarize FILE --model lead5 --language de"
+
+
+def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
+    project.set(runs=ALL_OFF | {"lead3": [1], "lexrank": [1], "oracle": [1]})
+    for system, splits in {"lead3": (30, 40), "lexrank": (31, 20), "oracle": (60, 60)}.items():
+        rest = {"documents": 9, "summary_tokens": 9, "signature": "s"}
+        scores = {
+            split: {name: {"f": f, "low": f, "high": f} for name in ("rouge1", "rouge2", "rougeL")}
+            | rest
+            for split, f in zip(("validation", "test"), splits, strict=True)
+        }
+        Path(f"data/score/{system}/seed-1").mkdir(parents=True)
+        Path(f"data/score/{system}/seed-1/totals.json").write_text(json.dumps(scores))
+    command = "  latsum summarize FILE --model lexrank --sentences 3\n"
+    assert command in project.latsum("run", "report").stderr
+    assert project.latsum("results").stderr.endswith(command)
+
+    Path("results/best.json").unlink()  # as version 0.1.0 left a project
+    assert "lexrank" in project.latsum("results").stdout
+
+    project.set(runs={"lead3": [], "lexrank": []})
+    assert "can run none of these systems" in project.latsum("run", "report").stderr
+
+
+@pytest.fixture
+def german(project):
+    for split in ("train", "validation", "test"):
+        rows = [
+            {"id": f"{split}{turn}", "article": "\n".join(GERMAN[turn:] + GERMAN[:turn])}
+            | {"highlights": "Die Pumpe im Keller fiel aus."}
+            for turn in range(5)
+        ]
+        Path(f"data/sample/{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    project.set(tokenize={"language": "de", "sentence_per_line": True}, lead={"sentences": 2})
+    project.set(predict={"sentences": 4}, extractor={"epochs": 1}, embeddings={"epochs": 1})
+    return project
+
+
+def check_the_command_repeats(project, system):
+    params = load_params()
+    sections = (params[name] for name in ("tokenize", "predict", "lead", "shipped"))
+    command = best_system(totals(**{system: [1]}), Commands(*sections))["command"]
+    given = ["data/download/test.parquet", *shlex.split(command)[3:], "--format", "jsonl"]
+    lines = project.latsum("summarize", *given).stdout.splitlines()
+    predicted = pd.read_parquet(f"data/predict/{system}/seed-1/test.parquet").original.tolist()
+    assert [json.loads(line)["summary"] for line in lines] == predicted
+    return predicted
+
+
+@pytest.mark.parametrize("system", ["lead", "lexrank", "textrank"])
+def test_the_command_repeats_a_baselines_summaries(german, system):
+    german.set(runs=ALL_OFF | {system: [1]})
+    german.run("download", "tokenize", f"predict_{system}@1")
+    summaries = check_the_command_repeats(german, system)
+    if system == "lead":
+        assert summaries[0].splitlines() == [GERMAN[0], GERMAN[2]]
+        return
+    assert any(summary.count("3. Mai") == 2 for summary in summaries)
+    german.set(predict={"trigram_blocking": True})
+    german.run(f"predict_{system}@1")
+    assert all(text.count("3. Mai") == 1 for text in check_the_command_repeats(german, system))
+
+
+def test_a_trained_extractor_remembers_its_language_and_blocks_trigrams(german):
+    german.set(predict={"sentences": 5, "trigram_blocking": True})
+    german.run("download", "tokenize", "oracle", "vocabulary@1", "embeddings@1", "extractor@1")
+    german.run("rank_extract@1", "predict_extract@1")
+    settings = json.loads(Path("data/models/extract/seed-1/model.json").read_text())["settings"]
+    assert (settings["language"], settings["sentence_per_line"]) == ("de", True)
+    assert all(text.count("3. Mai") == 1 for text in check_the_command_repeats(german, "extract"))
+
+
+def test_the_command_repeats_the_shipped_models_summaries(project):
+    project.set(runs=ALL_OFF | {"shipped": [1]}, shipped={"sentences": 1})
+    project.run("download", "tokenize", "predict_shipped@1")
+    assert all("\n" not in summary for summary in check_the_command_repeats(project, "shipped"))
+
+
+def test_the_shipped_model_runs_on_another_language(german):
+    german.set(runs=ALL_OFF | {"shipped": [1]})
+    german.run("download", "tokenize", "predict_shipped@1")
+    for summary in pd.read_parquet("data/predict/shipped/seed-1/test.parquet").original:
+        assert summary
+        assert set(summary.splitlines()) <= set(GERMAN)

@@ -1,0 +1,184 @@
+"""latsum as users have it: installed outside the checkout, and then upgraded under a project."""
+
+import ast
+import json
+import shlex
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from latsum.pipeline.runs import Runs
+from tests.pipeline.environments import (
+    ROOT,
+    build_wheel,
+    call,
+    git_url,
+    install,
+    site_packages,
+    source_files,
+)
+from tests.pipeline.projects import Project
+
+TEXT = (
+    "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "
+    "A new seal arrived on Tuesday. The plant reopened on Friday."
+)
+SCRIPT_SCORES = "summary,reference\nThe children went home.,The child goes home.\n"
+
+
+def add_own_packages(folder):
+    for name in ("models", "pipeline"):
+        (folder / name).mkdir(parents=True)
+        (folder / name / "__init__.py").write_text("raise ImportError('a package of the user')")
+
+
+def make_project(folder, environment):
+    add_own_packages(folder)
+    project = Project(folder / "my runs é", environment)
+    call(environment / "bin/latsum", "init", project.folder.name, cwd=folder)
+    add_own_packages(project.folder)
+    (project.folder / "my text é.txt").write_text(TEXT)
+    return project
+
+
+def latsum(project, *arguments):
+    result = project.call("latsum", *arguments)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def check_commands(project):
+    where = project.call("python", "-c", "import latsum.models as m; print(m.__file__)").stdout
+    assert Path(where).is_relative_to(project.environment)
+
+    command = shlex.split(latsum(project, "results").stderr.splitlines()[-1])
+    assert command[:3] == ["latsum", "summarize", "FILE"]
+    for options in (command[3:], []):  # the best system, and the shipped model
+        summary = latsum(project, "summarize", "my text é.txt", *options).stdout.splitlines()
+        assert summary
+        assert all(sentence in TEXT for sentence in summary)
+
+    (project.folder / "pairs.csv").write_text(SCRIPT_SCORES)
+    scores = latsum(project, "score", "pairs.csv", "--engine", "perl", "--format", "json").stdout
+    assert json.loads(scores)["rouge2"]["f"] == 100
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """A small finished project. Each test leaves it up to date."""
+    folder = tmp_path_factory.mktemp("installed")
+    install(folder / "environment", wheel, borrow_dependencies=True)
+    project = make_project(folder, folder / "environment")
+    project.set(runs={system: [] for system in Runs.model_fields} | {"lexrank": [1]})
+    assert project.repro()[-1] == "report"
+    return project
+
+
+def upgrade(project, file, old, new):
+    source = site_packages(project.environment) / "latsum" / file
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new, 1))
+
+
+def stops_until_a_sync(project):
+    result = project.dvc("repro")
+    assert result.returncode != 0
+    assert "latsum sync" in result.stderr
+    assert project.call("python", "-m", "latsum", "sync").returncode == 0
+
+
+def test_the_wheel_holds_every_file_of_the_package_and_no_other_package(wheel):
+    held = {Path(name) for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    places = {"latsum": "", "models": "latsum", "pipeline": "latsum"}
+    files = [file for file in source_files() if not (ROOT / file).is_symlink()]
+    expected = {places[file.parts[0]] / file for file in files if file.parts[0] in places}
+    sample = (file.name for file in files if file.parent == Path("data/sample"))
+    assert held == expected | {Path("latsum/pipeline/template/sample", name) for name in sample}
+
+
+def test_every_import_is_a_declared_dependency(wheel):
+    imported = set()
+    with zipfile.ZipFile(wheel) as archive:
+        sources = [archive.read(name) for name in archive.namelist() if name.endswith(".py")]
+    for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import):
+            imported.update(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            imported.add(node.module.partition(".")[0])
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    declared = {canonicalize_name(Requirement(line).name) for line in listed}
+    provided = {
+        module
+        for module, distributions in packages_distributions().items()
+        if declared.intersection(map(canonicalize_name, distributions))
+    }
+    assert imported - provided - sys.stdlib_module_names == {"latsum"}
+
+
+def test_the_commands_work_from_the_wheel(installed):
+    check_commands(installed)
+
+
+def test_an_upgrade_reruns_the_stages_whose_code_changed_and_no_others(installed):
+    for file in ("models/centrality.py", "models/latent.py", "pipeline/runner.py", "__init__.py"):
+        upgrade(installed, file, '"""', '"""Edited. ')
+    assert installed.repro() == ["predict_lexrank@1"]
+
+
+def test_a_new_file_and_a_new_param_stop_the_run_and_are_watched_after_a_sync(installed):
+    (site_packages(installed.environment) / "latsum/models/added.py").write_text("NEW = 1\n")
+    stage = "pipeline/stages/centrality.py"
+    upgrade(installed, stage, "import numpy", "import latsum.models.added\nimport numpy")
+    upgrade(installed, "pipeline/stages/report.py", "    split:", "    digits: int = 2\n    split:")
+    upgrade(installed, "pipeline/template/params.yaml", "\nreport:", "\nreport:\n  digits: 4")
+    stops_until_a_sync(installed)
+    assert "  digits: 2\n" in (installed.folder / "params.yaml").read_text()
+    assert installed.repro() == ["predict_lexrank@1", "report"]
+
+    upgrade(installed, "models/added.py", "1", "2")
+    assert list(json.loads(installed.dvc("status", "--json").stdout)) == ["predict_lexrank@1"]
+    upgrade(installed, "models/added.py", "2", "1")
+
+
+def test_a_change_to_the_graph_alone_is_not_missed(installed):
+    swap = '"lexrank": [PredictCentral', '"lexrank": [PredictLead'
+    upgrade(installed, "pipeline/graph.py", *swap)
+    result = installed.dvc("repro")
+    assert result.returncode != 0
+    assert "predict_lexrank" in result.stderr
+    assert "latsum sync" in result.stderr
+    upgrade(installed, "pipeline/graph.py", *reversed(swap))
+    assert set(installed.repro()) <= {"report"}
+
+
+def test_a_moved_environment_stops_the_run_and_a_sync_reruns_nothing(installed):
+    home = installed.environment
+    moved = Project(installed.folder, home.rename(home.with_name("moved")))
+    try:
+        stops_until_a_sync(moved)
+        assert moved.repro() == []
+    finally:
+        moved.environment.rename(home)
+    assert "may be stale" in latsum(installed, "results").stderr
+    latsum(installed, "sync")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", [build_wheel, git_url])
+def test_a_full_install_runs_the_sample(build, tmp_path):
+    install(tmp_path / "environment", build(tmp_path), borrow_dependencies=False)
+    project = make_project(tmp_path / "work", tmp_path / "environment")
+    project.set(runs={system: [1] for system in Runs.model_fields})
+    assert project.repro()[-1] == "report"
+    check_commands(project)
