@@ -2,18 +2,52 @@
 
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--data",
+    metavar="PATH",
+    type=click.Path(exists=True, path_type=Path),
+    help="Your documents and summaries: a file, or a folder of them.",
+)
+@click.option("--document-column", metavar="C", help="The column of documents.")
+@click.option(
+    "--summary-column",
+    "summary_columns",
+    metavar="C",
+    multiple=True,
+    help="The column of summaries. Repeat it for several references.",
+)
+@click.option("--id-column", metavar="C", help="Default: `id`, if it is there. '' for none.")
+@click.option(
+    "--split-column",
+    metavar="C",
+    help="Says train, validation or test. Default: `split`, if it does. '' for none.",
+)
+@click.option("--language", metavar="CODE", help="Such as de. Default: en.")
+@click.option("--sentence-per-line", is_flag=True, help="Each line of a document is a sentence.")
+@click.option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: utf-8.")
 @click.option("--preset", metavar="NAME", help="Start from a preset: cpu or paper.")
-def init(folder: Path, preset: str | None) -> None:
-    """Create a project in DIR, on the sample."""
+def init(folder: Path, data: Path | None, preset: str | None, **about_data: Any) -> None:
+    """Create a project in DIR, with settings that suit your data.
+
+    The data may be CSV, TSV, Excel, JSON, JSON Lines, Parquet, .story files, or .source and
+    .target files. It stays where it is. With no --data, the project runs on a small sample.
+    """
+    given = {name: value for name, value in about_data.items() if value not in (None, False, ())}
+    if given and data is None:
+        option = next(iter(given)).removesuffix("s").replace("_", "-")
+        raise click.UsageError(f"--{option} describes your data, so it needs --data.")
+
+    from latsum.pipeline.data_options import DataOptions
     from latsum.pipeline.project import create_project
 
-    create_project(folder, preset)
+    create_project(folder, preset, DataOptions(data, **given) if data else None)
     click.echo(f"Made the project. Next: cd {shlex.quote(str(folder))} && dvc repro", err=True)
 
 
@@ -42,7 +76,7 @@ def check() -> None:
 
 @click.command()
 def sync() -> None:
-    """Regenerate dvc.yaml after an upgrade, or in a clone of a project."""
+    """Regenerate dvc.yaml and add new params, after an upgrade or in a clone of a project."""
     from latsum.pipeline.project import sync_project
 
     sync_project(Path())

@@ -1,1 +1,1 @@
-"""Reading corpora: downloads, tables and story files."""
+"""Reading corpora: downloads, tables, parallel files and stories."""

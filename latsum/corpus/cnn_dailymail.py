@@ -1,7 +1,6 @@
 """Hugging Face's copy of CNN/DailyMail (Hermann et al. 2015; See et al. 2017), pinned."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +8,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from latsum.corpus.downloads import fetch
-from latsum.corpus.folders import read_placed_rows
-from latsum.corpus.records import Record, Skipped, Split, check_corpus
+from latsum.corpus.folders import Columns, table_source
+from latsum.corpus.records import Split
+from latsum.corpus.sources import Source
+from latsum.corpus.splits import SplitFile
 from latsum.errors import LatsumError
 
 REVISION = "96df5e686bee6baa90b8bee7c28b81fa3fa6223d"
@@ -44,17 +45,12 @@ PUBLISHED: dict[Split, PublishedSplit] = {
 }
 
 
-def read_cnn_dailymail() -> Iterator[Record | Skipped]:
-    """Download whatever the cache lacks, then stream the three splits."""
-    tables = [(split, path) for split in PUBLISHED for path in _fetch_split(split)]
-    rows = read_placed_rows(
-        tables,
-        document_column="article",
-        summary_column="highlights",
-        id_column="id",
-        encoding="utf-8",
-    )
-    return check_corpus(rows, source="CNN/DailyMail", empty_split_fix="Check HF_ENDPOINT.")
+def cnn_dailymail_source() -> Source:
+    """Download whatever the cache lacks."""
+    tables = [
+        SplitFile(path, path.name, split) for split in PUBLISHED for path in _fetch_split(split)
+    ]
+    return table_source("CNN/DailyMail", tables, Columns("article", ["highlights"], "id"), "utf-8")
 
 
 def _fetch_split(split: Split) -> list[Path]:

@@ -1,65 +1,92 @@
-"""A corpus as a folder of tables, one or more for each split."""
+"""A corpus as tables: one, or a folder of them."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from latsum.corpus.records import SPLITS, Record, Skipped, Split, check_corpus, keep_or_skip
-from latsum.corpus.tables import is_table, read_rows
+from latsum.corpus.records import SPLITS, Example, Split, is_blank
+from latsum.corpus.rows import Row
+from latsum.corpus.sources import Source, given_splits
+from latsum.corpus.splits import SplitFile, split_called
+from latsum.corpus.tables import read_rows
 from latsum.errors import LatsumError
 
 logger = logging.getLogger(__name__)
 
+# `source: tables` reads no more than this, so that a workbook or a JSON file of statistics that
+# lies beside a project's tables cannot enter its corpus.
+_SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl", ".ndjson")
 _PREFIXES = {"train": ("train",), "validation": ("val", "dev"), "test": ("test",)}
-_LAYOUT = "It needs train*, validation* and test* files, as Parquet, CSV, TSV or JSON Lines."
+_LAYOUT = (
+    "It needs train*, validation* and test* files, as Parquet, CSV, TSV or JSON Lines. "
+    "For any other layout, set download.source to `file`."
+)
 
 
-def read_split_tables(
-    folder: Path, *, document_column: str, summary_column: str, id_column: str, encoding: str
-) -> Iterator[Record | Skipped]:
-    """Stream the training rows, then validation, then test; a split's files in name order."""
-    rows = read_placed_rows(
-        _find_tables(folder),
-        document_column=document_column,
-        summary_column=summary_column,
-        id_column=id_column,
-        encoding=encoding,
-    )
-    fix = "Each split needs a row with both a document and a summary."
-    return check_corpus(rows, source=str(folder), empty_split_fix=fix)
+@dataclass(frozen=True)
+class Columns:
+    document: str
+    summaries: Sequence[str]
+    id: str | None = None  # a table may lack it
+    split: str | None = None
 
 
-def read_placed_rows(
-    tables: Iterable[tuple[Split, Path]],
-    *,
-    document_column: str,
-    summary_column: str,
-    id_column: str,
-    encoding: str,
-) -> Iterator[tuple[str, Record | Skipped]]:
-    for split, path in tables:
-        logger.info("Reading %s as %s", path.name, split)
-        required = [document_column, summary_column]
-        for row in read_rows(path, required, [id_column], encoding=encoding):
-            id = row.text(id_column).strip() or f"{path.name}:{row.number}"
-            document, references = row.text(document_column), row.texts(summary_column)
-            yield row.place, keep_or_skip(split, id, document, references, file=path.name)
+def table_source(name: str, tables: Sequence[SplitFile], columns: Columns, encoding: str) -> Source:
+    def examples() -> Iterator[Example]:
+        for table in tables:
+            yield from _examples(table, columns, encoding)
+
+    if columns.split:
+        return Source(name, examples, given_splits(example.split for example in examples()))
+    for table in tables:
+        if table.split:
+            logger.info("Reading %s as %s", table.name, table.split)
+    return Source(name, examples, given_splits(table.split for table in tables))
 
 
-def _find_tables(folder: Path) -> list[tuple[Split, Path]]:
+def split_tables(folder: Path) -> list[SplitFile]:
+    """The training tables, then validation, then test; a split's files in name order."""
     if not folder.is_dir():
         problem = "is not a folder" if folder.exists() else "does not exist"
         raise LatsumError(f"The corpus folder {folder} {problem}. {_LAYOUT}")
-    paths = sorted(path for path in folder.iterdir() if is_table(path))
+    paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES)
     tables = [
-        (split, path)
+        SplitFile(path, path.name, split)
         for split in SPLITS
         for path in paths
         if path.name.lower().startswith(_PREFIXES[split])
     ]
-    if absent := [split for split in SPLITS if split not in dict(tables)]:
+    if absent := [split for split in SPLITS if all(table.split != split for table in tables)]:
         found = ", ".join(path.name for path in paths) or "none"
         raise LatsumError(
             f"{folder} has no {' or '.join(absent)} table. {_LAYOUT} Tables found: {found}."
         )
     return tables
+
+
+def _examples(table: SplitFile, columns: Columns, encoding: str) -> Iterator[Example]:
+    required = [columns.document, *columns.summaries, *filter(None, [columns.split])]
+    optional = [columns.id] if columns.id else []
+    for row in read_rows(table.path, required, optional, encoding=encoding):
+        document = row.document(columns.document)
+        yield Example(
+            row.place,
+            table.name,
+            _split_of(row, columns.split, document) if columns.split else table.split,
+            (columns.id and row.text(columns.id).strip()) or f"{table.name}:{row.number}",
+            document,
+            [text for column in columns.summaries for text in row.texts(column)],
+            row.is_list(columns.document),
+        )
+
+
+def _split_of(row: Row, column: str, document: str) -> Split | None:
+    split = split_called(row.text(column))
+    if split is None and not is_blank(document):
+        raise LatsumError(
+            f"{row.place}: the column {column!r} holds {row.text(column)[:60]!r}, where a split "
+            "is needed. Write train, validation or test, or use no split column "
+            "(--split-column '', or download.split_column: null)."
+        )
+    return split

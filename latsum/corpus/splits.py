@@ -1,9 +1,10 @@
-"""Ways to give a document its split when its table does not."""
+"""Ways to give a document its split: by a name, a list or a draw."""
 
 import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from latsum.corpus.decoding import open_text
 from latsum.corpus.records import Split
@@ -22,7 +23,19 @@ _NAMES: dict[str, Split] = {
     "dev": "validation",
     "test": "test",
 }
+_LONGER_NAMES: dict[str, Split] = {
+    "training": "train",
+    "development": "validation",
+    "testing": "test",
+}
 _ARCHIVE_SUFFIX = re.compile(r"\.(tgz|tar\.gz|tar|zip)$")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+class SplitFile(NamedTuple):
+    path: Path
+    name: str  # within the corpus
+    split: Split | None
 
 
 def listed_splits(files: Iterable[Path]) -> dict[str, Split] | None:
@@ -43,6 +56,20 @@ def listed_splits(files: Iterable[Path]) -> dict[str, Split] | None:
                 if splits.setdefault(id, split) != split:
                     raise LatsumError(f"{path} lists {url}, which is in the {splits[id]} list too.")
     return splits
+
+
+def split_called(name: str) -> Split | None:
+    """The split that a cell or a word of a file's name means, such as `Dev` or `trainset`."""
+    name = name.strip().lower().removesuffix("set").strip()
+    return _NAMES.get(name) or _LONGER_NAMES.get(name)
+
+
+def file_split(path: PurePath) -> Split | None:
+    """The one split that is a word of the file's name, or else of the nearest folder's."""
+    for name in (path.stem, *reversed(path.parts[:-1])):
+        if len(splits := set(map(split_called, _WORD.findall(name))) - {None}) == 1:
+            return splits.pop()
+    return None
 
 
 def named_split(path: PurePath) -> Split | None:

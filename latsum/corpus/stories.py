@@ -2,21 +2,15 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from latsum.corpus.decoding import decoded
-from latsum.corpus.records import (
-    MAX_CHARACTERS,
-    Record,
-    Skipped,
-    Split,
-    check_corpus,
-    keep_or_skip,
-    too_long,
-)
-from latsum.corpus.splits import hashed_split, listed_splits, named_split
+from latsum.corpus.limits import MAX_CHARACTERS, too_long
+from latsum.corpus.records import SPLITS, Example, Split
+from latsum.corpus.sources import Source, given_splits
+from latsum.corpus.splits import listed_splits, named_split
 from latsum.corpus.story_files import (
     ARCHIVE_SUFFIXES,
     MAX_BYTES,
@@ -32,10 +26,8 @@ _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
 _EXPECTED = f"Give a folder of .story files, or an archive ({', '.join(ARCHIVE_SUFFIXES)})."
 
 
-def read_stories(
-    path: Path, *, validation_share: float, test_share: float, seed: int, encoding: str
-) -> Iterator[Record | Skipped]:
-    """Stream the stories: files in name order, and an archive's in the order that it has."""
+def story_source(path: Path, encoding: str) -> Source:
+    """The stories: files in name order, and an archive's in the order that it has."""
     if path.is_dir():
         folder, files = path, list_files(path)
     elif path.exists() and is_archive(path):
@@ -45,17 +37,21 @@ def read_stories(
         raise LatsumError(f"{path} {problem}. {_EXPECTED}")
 
     listed = listed_splits(files)
-    stories = read_story_files(files, folder)
-    if listed is None:
-        stories = _named_all_or_none(stories)
-        fix = "Add stories, or raise that split's share if no folders are named after the splits."
-    else:
+
+    def stories() -> Iterator[StoryFile]:
+        return read_story_files(files, folder)
+
+    def examples() -> Iterator[Example]:
+        checked = _named_all_or_none(stories()) if listed is None else stories()
+        return (_example(story, listed, encoding) for story in checked)
+
+    if not (first := list(islice(stories(), 1))):
+        raise LatsumError(f"{path} holds no .story file. {_EXPECTED}")
+    if listed is not None:
         fix = "A story is used only if its name is the SHA-1 of a line in the URL lists."
-    draw = partial(
-        hashed_split, validation_share=validation_share, test_share=test_share, seed=seed
-    )
-    rows = _placed_rows(stories, listed, draw, encoding, source=path)
-    return check_corpus(rows, source=str(path), empty_split_fix=fix)
+        return Source(str(path), examples, frozenset(SPLITS), fix)
+    named = stories() if named_split(first[0].path) else []
+    return Source(str(path), examples, given_splits(named_split(story.path) for story in named))
 
 
 def parse_story(content: bytes, name: str, encoding: str) -> tuple[str, str]:
@@ -75,25 +71,12 @@ def _paragraphs(text: str) -> list[str]:
     return [paragraph for paragraph in _PARAGRAPH_BREAK.split(text.strip()) if paragraph]
 
 
-def _placed_rows(
-    stories: Iterable[StoryFile],
-    listed: dict[str, Split] | None,
-    draw: Callable[[str], Split],
-    encoding: str,
-    *,
-    source: Path,
-) -> Iterator[tuple[str, Record | Skipped]]:
-    file = None
-    for story in stories:
-        id, file = story.path.stem, story.path.as_posix()
-        document, highlights = parse_story(story.content, file, encoding)
-        split = (named_split(story.path) or draw(document)) if listed is None else listed.get(id)
-        if split is None:
-            yield file, Skipped("train", id, file, "not in the URL lists")
-        else:
-            yield file, keep_or_skip(split, id, document, [highlights], file=file)
-    if file is None:
-        raise LatsumError(f"{source} holds no .story file. {_EXPECTED}")
+def _example(story: StoryFile, listed: dict[str, Split] | None, encoding: str) -> Example:
+    id, file = story.path.stem, story.path.as_posix()
+    document, highlights = parse_story(story.content, file, encoding)
+    split = named_split(story.path) if listed is None else listed.get(id)
+    exclusion = "not in the URL lists" if listed is not None and split is None else None
+    return Example(file, file, split, id, document, [highlights], exclusion=exclusion)
 
 
 def _named_all_or_none(stories: Iterable[StoryFile]) -> Iterator[StoryFile]:

@@ -55,7 +55,7 @@ def is_archive(path: PurePath) -> bool:
 def read_story_files(files: Iterable[Path], folder: Path) -> Iterator[StoryFile]:
     for path in files:
         name = path.relative_to(folder)
-        if _is_story(name):
+        if is_story(name):
             with path.open("rb") as stream:
                 yield StoryFile(name, stream.read(MAX_BYTES))
         elif is_archive(name):
@@ -73,7 +73,7 @@ def read_story_files(files: Iterable[Path], folder: Path) -> Iterator[StoryFile]
 def _zip_stories(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
-            if not member.is_dir() and _is_story(PurePosixPath(member.filename)):
+            if not member.is_dir() and is_story(PurePosixPath(member.filename)):
                 with archive.open(member) as content:
                     yield member.filename, content
 
@@ -82,7 +82,7 @@ def _tar_stories(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(path) as archive:
         while member := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
-            if member.isdir() or not _is_story(PurePosixPath(member.name)):
+            if member.isdir() or not is_story(PurePosixPath(member.name)):
                 continue
             content = archive.extractfile(member) if member.isfile() else None
             if content is None:
@@ -95,9 +95,10 @@ def _tar_stories(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
             raise tarfile.ReadError("it is cut short or damaged")
 
 
-def _is_story(path: PurePath) -> bool:
+def is_story(path: PurePath) -> bool:
     return path.suffix.lower() == ".story" and not any(map(_is_hidden, path.parts))
 
 
 def _is_hidden(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith(".") and name != "..")
+    # Excel keeps `~$name.xlsx` beside a workbook that is open.
+    return name == "__MACOSX" or (name.startswith((".", "~$")) and name != "..")

@@ -2,16 +2,18 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import pyarrow as pa
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from latsum.corpus.records import SPLITS, Record, Skipped, Split
+from latsum.corpus.overlaps import Overlap, Overlaps
+from latsum.corpus.records import SPLITS, Skipped, Split
+from latsum.corpus.sources import Draw, Source, read_corpus
+from latsum.errors import LatsumError
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.tables import TEXTS, Row, open_writer, split_file, write_rows
 from latsum.section import Section
@@ -20,15 +22,17 @@ logger = logging.getLogger(__name__)
 
 DOCUMENTS = pa.schema({"id": pa.string(), "document": pa.string(), "references": TEXTS})
 SKIPPED = pa.schema(dict.fromkeys(["split", "id", "file", "reason"], pa.string()))
+OVERLAPS = pa.schema(dict.fromkeys(Overlap._fields, pa.string()))
 
 
 class DownloadParams(Section):
-    source: Literal["tables", "stories", "cnn_dailymail"]
+    source: Literal["file", "tables", "stories", "cnn_dailymail"]
     path: str = Field(min_length=1)
     encoding: str
     document_column: str
-    summary_column: str
-    id_column: str
+    summary_column: str | Annotated[list[str], Field(min_length=1)]
+    id_column: str | None
+    split_column: str | None = None
     validation_share: float = Field(gt=0, lt=0.5)
     test_share: float = Field(gt=0, lt=0.5)
     seed: NonNegativeInt
@@ -43,7 +47,10 @@ class Download(Stage):
 
     def produce(self, folder: Path) -> None:
         params = self.params(DownloadParams)
+        source = _source(params)
+        draw = Draw(params.validation_share, params.test_share, params.seed)
         skipped: list[Row] = []
+        overlaps = Overlaps()
         kept = Counter[str]()
         pending: dict[str, list[Row]] = {split: [] for split in SPLITS}
         with ExitStack() as stack:
@@ -57,10 +64,11 @@ class Download(Stage):
                 kept[split] += len(pending[split])
                 pending[split].clear()
 
-            for record in _read(params):
+            for record in read_corpus(source, draw):
                 if isinstance(record, Skipped):
                     skipped.append(asdict(record))
                     continue
+                overlaps.add(record)
                 pending[record.split].append(asdict(record))
                 if len(pending[record.split]) == params.shard_size:
                     write_shard(record.split)
@@ -71,27 +79,30 @@ class Download(Stage):
         counts = ", ".join(f"{kept[split]:,} {split}" for split in SPLITS)
         write_rows(folder / "skipped.parquet", SKIPPED, skipped)
         logger.info("Kept %s documents. Skipped %d (see skipped.parquet).", counts, len(skipped))
+        write_rows(folder / "overlaps.parquet", OVERLAPS, map(Overlap._asdict, overlaps.found))
+        if overlaps.found:
+            logger.warning("%s overlaps.parquet lists them all.", overlaps.describe())
 
 
-def _read(params: DownloadParams) -> Iterator[Record | Skipped]:
-    from latsum.corpus.cnn_dailymail import read_cnn_dailymail
-    from latsum.corpus.folders import read_split_tables
-    from latsum.corpus.stories import read_stories
+def _source(params: DownloadParams) -> Source:
+    from latsum.corpus.cnn_dailymail import cnn_dailymail_source
+    from latsum.corpus.folders import Columns, split_tables, table_source
+    from latsum.corpus.layouts import find_layout
+    from latsum.corpus.stories import story_source
 
+    path, summary = Path(params.path), params.summary_column
+    summaries = [summary] if isinstance(summary, str) else summary
+    columns = Columns(params.document_column, summaries, params.id_column, params.split_column)
     if params.source == "cnn_dailymail":
-        return read_cnn_dailymail()
+        return cnn_dailymail_source()
     if params.source == "stories":
-        return read_stories(
-            Path(params.path),
-            validation_share=params.validation_share,
-            test_share=params.test_share,
-            seed=params.seed,
-            encoding=params.encoding,
+        return story_source(path, params.encoding)
+    if params.source == "tables":
+        return table_source(params.path, split_tables(path), columns, params.encoding)
+    layout = find_layout(path)
+    if layout.kind == "parallel" and not path.is_dir():
+        raise LatsumError(
+            f"download.path is {path}, so DVC would miss a change to the other file of the pair. "
+            "Name a folder that holds both."
         )
-    return read_split_tables(
-        Path(params.path),
-        document_column=params.document_column,
-        summary_column=params.summary_column,
-        id_column=params.id_column,
-        encoding=params.encoding,
-    )
+    return layout.source(columns, params.encoding)

@@ -13,14 +13,19 @@ import pyarrow.parquet as pq
 import pytest
 
 from latsum.corpus import cnn_dailymail
-from latsum.corpus.cnn_dailymail import PublishedSplit, read_cnn_dailymail
+from latsum.corpus.cnn_dailymail import PublishedSplit, cnn_dailymail_source
 from latsum.corpus.downloads import fetch
 from latsum.corpus.records import Record
+from latsum.corpus.sources import Draw, read_corpus
 from latsum.errors import LatsumError
 
 FOLDER = "/datasets/abisee/cnn_dailymail/resolve/96df5e686bee6baa90b8bee7c28b81fa3fa6223d/3.0.0/"
 SHARD = "train-00001-of-00003.parquet"
 TEST = "test-00000-of-00001.parquet"
+
+
+def read_cnn_dailymail():
+    return read_corpus(cnn_dailymail_source(), Draw(0.4, 0.4, seed=1))
 
 
 class Handler(BaseHTTPRequestHandler):

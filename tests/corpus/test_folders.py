@@ -3,8 +3,9 @@ from collections import Counter
 
 import pytest
 
-from latsum.corpus.folders import read_split_tables
+from latsum.corpus.folders import Columns, split_tables, table_source
 from latsum.corpus.records import Record, Skipped
+from latsum.corpus.sources import Draw, read_corpus
 from latsum.errors import LatsumError
 
 
@@ -16,8 +17,9 @@ def folder(tmp_path):
 
 
 def read(folder, document_column="text", summary_column="gist"):
-    columns = {"document_column": document_column, "summary_column": summary_column}
-    return list(read_split_tables(folder, **columns, id_column="id", encoding="utf-8"))
+    columns = Columns(document_column, [summary_column], "id")
+    source = table_source(str(folder), split_tables(folder), columns, "utf-8")
+    return list(read_corpus(source, Draw(0.4, 0.4, seed=1)))
 
 
 def read_with(folder, rows):
@@ -29,7 +31,14 @@ def read_with(folder, rows):
 
 def test_files_are_read_by_split_and_name_with_made_ids(folder):
     (folder / "train-b.csv").write_text("Title\ntext,gist\n\na,b\n,\nc,d\n")
-    for other in ("outputs.csv", "train.txt", "._train.csv", ".DS_Store"):
+    for other in (
+        "outputs.csv",
+        "train.txt",
+        "train.xlsx",
+        "test_sizes.json",
+        "._train.csv",
+        ".DS_Store",
+    ):
         (folder / other).write_bytes(b"\xff\x00")
     assert [(row.split, row.id) for row in read(folder)] == [
         ("train", "train-b.csv:1"),

@@ -5,9 +5,11 @@ from collections import Counter
 
 import pytest
 
-from latsum.corpus.records import MAX_CHARACTERS, Record, Skipped
+from latsum.corpus.limits import MAX_CHARACTERS
+from latsum.corpus.records import Record, Skipped
+from latsum.corpus.sources import Draw, read_corpus
 from latsum.corpus.splits import hashed_split
-from latsum.corpus.stories import parse_story, read_stories
+from latsum.corpus.stories import parse_story, story_source
 from latsum.errors import LatsumError
 
 STORY = (
@@ -18,8 +20,7 @@ PARSED = ("The café pump\nfailed.\n\nCrews came.", "Pump fails\nPlant reopens F
 
 
 def read(path, seed=0):
-    shares = {"validation_share": 0.3, "test_share": 0.3}
-    return list(read_stories(path, **shares, seed=seed, encoding="utf-8"))
+    return list(read_corpus(story_source(path, "utf-8"), Draw(0.3, 0.3, seed)))
 
 
 def write(folder, ids):

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from latsum.corpus.records import MAX_CHARACTERS
+from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.corpus.tables import read_rows
 from latsum.errors import LatsumError
 
