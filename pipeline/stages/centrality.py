@@ -21,7 +21,7 @@ class PredictCentral(ChoosingStage):
         params, language = self.params(PredictParams), self.params(TokenizeParams).language
         for document in documents:
             eligible = np.flatnonzero(document.eligible)
-            sentences = [document.sentences[index] for index in eligible]
+            sentences = [document.sentences[index] for index in eligible.tolist()]
             scores = centrality(sentences, language)
             if params.trigram_blocking:
                 yield eligible[best_unblocked(sentences, scores, params.sentences)].tolist()

@@ -96,9 +96,10 @@ def check_the_command_repeats(project, system):
     sections = (params[name] for name in ("tokenize", "predict", "lead", "shipped"))
     command = best_system(totals(**{system: [1]}), Commands(*sections))["command"]
     given = ["data/download/test.parquet", *shlex.split(command)[3:], "--format", "jsonl"]
-    lines = project.latsum("summarize", *given).stdout.splitlines()
+    result = project.latsum("summarize", *given)
+    assert result.exit_code == 0, result.stderr
     predicted = pd.read_parquet(f"data/predict/{system}/seed-1/test.parquet").original.tolist()
-    assert [json.loads(line)["summary"] for line in lines] == predicted
+    assert [json.loads(line)["summary"] for line in result.stdout.splitlines()] == predicted
     return predicted
 
 

@@ -151,6 +151,7 @@ def test_a_new_file_and_a_new_param_stop_the_run_and_are_watched_after_a_sync(in
     upgrade(installed, "models/added.py", "2", "1")
 
 
+@pytest.mark.slow
 def test_a_change_to_the_graph_alone_is_not_missed(installed):
     swap = '"lexrank": [PredictCentral', '"lexrank": [PredictLead'
     upgrade(installed, "pipeline/graph.py", *swap)

@@ -1,4 +1,4 @@
-"""One real `dvc repro` of the sample, with every trained system on, and then edits to its params."""
+"""One real `dvc repro` of the sample, and then edits to its params."""
 
 import json
 import re
