@@ -14,8 +14,9 @@ from latsum.errors import LatsumError
 from latsum.pipeline.code import PACKAGE
 from latsum.pipeline.data_options import DataOptions
 from latsum.pipeline.data_plan import DataPlan, plan_for_data
-from latsum.pipeline.dvc_file import PACKAGE_LINK, render_dvc_file
+from latsum.pipeline.dvc_file import render_dvc_file
 from latsum.pipeline.fitting import PAPER_SYSTEMS_OFF, Overlay
+from latsum.pipeline.link import PACKAGE_LINK
 from latsum.pipeline.migration import add_missing_params
 from latsum.pipeline.overlays import apply_overlay, apply_preset, preset_file
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
@@ -103,7 +104,10 @@ def _undone_on_failure(folder: Path) -> Iterator[None]:
         yield
     except BaseException:
         for path in folder.iterdir():
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
         for path in made:
             path.rmdir()
         raise
