@@ -84,14 +84,16 @@ def score(
     FILE is a CSV, TSV, Excel, JSON or Parquet table, or, with --references, text with a summary
     a line. Text is taken as it is, and a newline in a cell is a sentence break.
     """
-    from latsum.cli import score_input, score_output
+    from latsum.cli import score_input, score_output, table_output
     from latsum.text.languages import check_language, check_scripts
 
     check_language(language)
     if sentence_separator == "":
         raise click.UsageError("--sentence-separator needs some text, such as '<q>'.")
     if per_document:
-        score_output.check_destination(per_document, inputs=[file, *reference_files])
+        table_output.check_destination(
+            per_document, "--per-document", inputs=[file, *reference_files]
+        )
     if reference_files:
         _refuse_column_options()
         rows = score_input.read_parallel_files(file, reference_files, encoding)
@@ -102,7 +104,7 @@ def score(
     )
 
     texts = [[summary, *group] for summary, group in zip(summaries, references, strict=True)]
-    check_scripts(ids, texts, language, setting="--language, such as --language ru")
+    check_scripts(ids, texts, language, setting="--language")
 
     from latsum.rouge import diagnostics, engines
 

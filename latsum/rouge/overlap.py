@@ -60,7 +60,8 @@ def useful_sentences(overlap: Overlap) -> Indices:
 def denominators(overlap: Overlap, tokens: Indices) -> Indices:
     """F's denominators [summaries, 2], for summaries of these lengths. F is 2 hits over this."""
     pooled = overlap.counts.shape[1] * (tokens[:, None] - np.arange(2))
-    return np.maximum(pooled + overlap.sizes, 1)
+    sizes: Indices = np.maximum(pooled + overlap.sizes, 1)
+    return sizes
 
 
 def scores_with_each(overlap: Overlap, picks: Indices, others: Indices) -> Floats:

@@ -25,8 +25,8 @@ Method = Literal["greedy", "beam", "exact"]
 
 BEAM_WIDTH = 16
 # The exact search's work on one document, counted in n-grams so that every machine stops alike.
-EXACT_BUDGET = 50_000_000
-_STEP_COST = 2500  # what a step costs beside its n-grams
+EXACT_BUDGET = 15_000_000
+_BRANCH_COST = 2000  # what a branch costs beside its n-grams
 _TOLERANCE = 1e-12  # equal fractions can differ in their last bit
 
 
@@ -94,12 +94,13 @@ def _exact(overlap: Overlap, limit: int, best: Extract) -> Extract:
     work = 0
     while branches:
         picks, others = branches.pop()
-        work += _STEP_COST + costs[picks].sum() + costs[others].sum()
+        work += costs[picks].sum() + costs[others].sum()
         if work > EXACT_BUDGET:
             raise SearchTooLargeError("too many sets of its sentences might be the best")
         scores = scores_with_each(overlap, picks, others)
         if scores.max() > best.score + _TOLERANCE:
-            best = Extract(sorted([*picks.tolist(), int(others[scores.argmax()])]), scores.max())
+            addition = int(others[scores.argmax()])
+            best = Extract(sorted([*picks.tolist(), addition]), float(scores.max()))
         room = limit - len(picks)
         if room == 1:
             continue
@@ -110,6 +111,7 @@ def _exact(overlap: Overlap, limit: int, best: Extract) -> Extract:
         # Branch i takes sentence i and none before it, so at best it takes those just after it.
         places = np.arange(len(others) - 1)
         hopeful = totals[np.minimum(places + room, len(others))] - totals[places] > deficit
+        work += _BRANCH_COST * np.count_nonzero(hopeful)
         for i in np.flatnonzero(hopeful)[::-1].tolist():
             branches.append((np.sort(np.append(picks, others[i])), others[i + 1 :]))
     return best

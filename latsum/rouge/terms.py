@@ -20,18 +20,18 @@ def words(text: str, language: str) -> list[str]:
         if text.isascii():
             return _ASCII_WORD.findall(text.lower())
         return [word.lower() for word in _ASCII_WORD.findall(text)]
-    return _unicode_word().findall(lower_case(text, language))
+    return list(_unicode_word().findall(lower_case(text, language)))
 
 
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
-    """The function from one of `words` to its stem."""
+    """The function from one of `words` to its stem. It remembers its results."""
     if check_language(language) == "en":
         return stem
     from Stemmer import Stemmer
 
-    snowball = Stemmer(LANGUAGES[language], maxCacheSize=0)  # callers stem each distinct word once
-    return lambda word: snowball.stemWord(word) or word
+    snowball = Stemmer(LANGUAGES[language], maxCacheSize=0)
+    return lru_cache(maxsize=2**18)(lambda word: snowball.stemWord(word) or word)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from latsum.errors import LatsumError
 from latsum.languages import check_language
@@ -12,8 +13,12 @@ __all__ = [
     "check_scripts",
     "is_mostly_discarded",
     "is_unspaced",
+    "refuse_unspaced",
+    "script_fault",
     "warn_about_scripts",
 ]
+
+ScriptFault = Literal["unspaced", "discarded"] | None
 
 _NO_WORDS = (
     "a text is in a script without spaces between words, such as Chinese, Japanese or Thai. "
@@ -47,32 +52,39 @@ def is_mostly_discarded(text: str) -> bool:
     return len(_OTHER_TOKEN.findall(sample)) > len(_ASCII_TOKEN.findall(sample))
 
 
+def script_fault(texts: Sequence[str], language: str) -> ScriptFault:
+    """What keeps ROUGE from reading one row's texts, if anything."""
+    if any(map(is_unspaced, texts)):
+        return "unspaced"
+    return "discarded" if language == "en" and any(map(is_mostly_discarded, texts)) else None
+
+
 def check_scripts(
     ids: Sequence[str], rows: Sequence[Sequence[str]], language: str, *, setting: str
 ) -> None:
-    """Refuse a table that is mostly in a script without spaces, and `warn_about_scripts`."""
-    unspaced = [any(map(is_unspaced, texts)) for texts in rows]
-    if 2 * sum(unspaced) > len(rows):
+    """Refuse or warn about a table whose rows are lists of texts."""
+    faults = [script_fault(texts, language) for texts in rows]
+    refuse_unspaced(ids, faults)
+    warn_about_scripts(ids, faults, setting=setting)
+
+
+def refuse_unspaced(ids: Sequence[str], faults: Sequence[ScriptFault]) -> None:
+    """A few such rows are strays, and get only a warning."""
+    unspaced = [fault == "unspaced" for fault in faults]
+    if 2 * sum(unspaced) > len(faults):
         raise LatsumError(f"{name_rows(ids, unspaced)}, {_NO_WORDS}.")
-    warn_about_scripts(ids, rows, language, setting=setting)
 
 
-def warn_about_scripts(
-    ids: Sequence[str], rows: Sequence[Sequence[str]], language: str, *, setting: str
-) -> None:
-    """Each row is a list of texts. `setting` is where the user names the language."""
-    unspaced = [any(map(is_unspaced, texts)) for texts in rows]
+def warn_about_scripts(ids: Sequence[str], faults: Sequence[ScriptFault], *, setting: str) -> None:
+    """`setting` is where the user names the language."""
+    unspaced = [fault == "unspaced" for fault in faults]
     warn_about_rows(ids, unspaced, f"{_NO_WORDS}, so leave these rows out.")
-    if language == "en":
-        warn_about_rows(
-            ids,
-            [
-                not named and any(map(is_mostly_discarded, texts))
-                for named, texts in zip(unspaced, rows, strict=True)
-            ],
-            "most of a text is discarded, because the official ROUGE reads only ASCII letters and "
-            f"digits. For the Unicode mode, name the language with {setting}.",
-        )
+    warn_about_rows(
+        ids,
+        [fault == "discarded" for fault in faults],
+        "most of a text is discarded, because the official ROUGE reads only ASCII letters and "
+        f"digits. For the Unicode mode, name the language with {setting}.",
+    )
 
 
 def _sample(text: str) -> str:

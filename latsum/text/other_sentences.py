@@ -77,7 +77,7 @@ def _stop_ends_sentence(tail: str, following: str, rules: SentenceRules) -> bool
     last, first = _LAST_WORD.search(tail), _NEXT_WORD.match(following)
     if last is None or first is None:
         return True
-    word, next_word = last[0], first[1]
+    word, next_word = str(last[0]), str(first[1])
     if tail.strip().isdigit() and len(word) <= 3:  # a list's number
         return False
     if rules.dotted_ordinals and _ROMAN.fullmatch(word):

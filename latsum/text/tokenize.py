@@ -24,23 +24,22 @@ class Sentence(NamedTuple):
     end: int
 
 
-def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
+def split_sentences(
+    text: str, language: str = "en", *, sentence_per_line: bool = False
+) -> list[tuple[int, int]]:
     """The span of each sentence of one text, raw or tokenized."""
-    return _sentence_spans(text, language == "en" and is_tokenized([text]), language)
+    return _sentence_spans(text, is_tokenized([text]), language, sentence_per_line)
 
 
 def tokenize_document(
     text: str, *, tokenized: bool, language: str = "en", sentence_per_line: bool = False
 ) -> list[Sentence]:
     """Split a document into sentences. `tokenized` is `is_tokenized` of the whole corpus."""
-    if sentence_per_line:
-        spans = [line.span() for line in _LINE.finditer(text) if has_word(line[0])]
-    else:
-        spans = _sentence_spans(text, tokenized, language)
+    spans = _sentence_spans(text, tokenized, language, sentence_per_line)
     # Most tokenized text has no whitespace but single spaces, and so needs no work.
     if tokenized and language == "en" and text.isprintable() and "  " not in text:
         return [Sentence(text[start:end], start, end) for start, end in spans]
-    return [Sentence(tokens_of(text[a:b], tokenized, language), a, b) for a, b in spans]
+    return [Sentence(_tokens(text[a:b], tokenized, language), a, b) for a, b in spans]
 
 
 def tokenize_reference(text: str, *, tokenized: bool, language: str = "en") -> list[str]:
@@ -50,7 +49,7 @@ def tokenize_reference(text: str, *, tokenized: bool, language: str = "en") -> l
     """
     lines = [line for line in text.split("\n") if has_word(line)]
     if tokenized:
-        parts = [tokens_of(line, tokenized, language) for line in lines]
+        parts = [_tokens(line, tokenized, language) for line in lines]
     else:
         documents = (tokenize_document(line, tokenized=False, language=language) for line in lines)
         split = [[sentence.tokens for sentence in document] for document in documents]
@@ -58,7 +57,7 @@ def tokenize_reference(text: str, *, tokenized: bool, language: str = "en") -> l
     return [part if _has_end_mark(part, language) else f"{part} ." for part in parts]
 
 
-def tokens_of(sentence: str, tokenized: bool, language: str) -> str:
+def _tokens(sentence: str, tokenized: bool, language: str) -> str:
     """One sentence's tokens, joined by single spaces."""
     if language == "en":
         return " ".join(sentence.split()) if tokenized else tokenize_sentence(sentence)
@@ -69,8 +68,13 @@ def tokens_of(sentence: str, tokenized: bool, language: str) -> str:
     return other_words.tokenize_sentence(sentence, language)
 
 
-def _sentence_spans(text: str, tokenized: bool, language: str) -> list[tuple[int, int]]:
-    if check_language(language) != "en":
+def _sentence_spans(
+    text: str, tokenized: bool, language: str, sentence_per_line: bool
+) -> list[tuple[int, int]]:
+    check_language(language)
+    if sentence_per_line:
+        return [line.span() for line in _LINE.finditer(text) if has_word(line[0])]
+    if language != "en":
         from latsum.text import other_sentences
 
         return other_sentences.sentence_spans(text, language)

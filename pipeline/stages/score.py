@@ -35,7 +35,7 @@ class Score(Stage):
 
     def _score_split(self, split: str, folder: Path) -> dict[str, Any]:
         from latsum.rouge.diagnostics import warn_about_text
-        from latsum.text.languages import warn_about_scripts
+        from latsum.text.languages import script_fault, warn_about_scripts
 
         language = self.params(TokenizeParams).language
         documents = split_file(self.path("documents"), split)
@@ -44,8 +44,9 @@ class Score(Stage):
         summaries = list(stream_column(split_file(self.path("predict"), split), "summary"))
         hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
         warn_about_text(ids, summaries, references, split_hint=hint, language=language)
-        texts = [[summary, *group] for summary, group in zip(summaries, references, strict=True)]
-        warn_about_scripts(ids, texts, language, setting=LANGUAGE_SETTING)
+        rows = zip(summaries, references, strict=True)
+        faults = [script_fault([summary, *group], language) for summary, group in rows]
+        warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
 
         scores = score(summaries, references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}

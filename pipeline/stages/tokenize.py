@@ -30,7 +30,7 @@ class Tokenize(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.text.languages import check_scripts, warn_about_scripts
+        from latsum.text.languages import refuse_unspaced, script_fault, warn_about_scripts
         from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
         params = self.params(TokenizeParams)
@@ -42,10 +42,11 @@ class Tokenize(ShardedStage):
 
         ids, documents, groups = shard.read("documents", "id", "document", "references")
         if shard.index == 0:  # one message for each split, and not for each of hundreds of shards
-            rows = [[document, *group] for document, group in zip(documents, groups, strict=True)]
-            # A small validation or test split is no sample of the corpus.
-            check = check_scripts if shard.split == "train" else warn_about_scripts
-            check(ids, rows, language, setting=LANGUAGE_SETTING)
+            rows = zip(documents, groups, strict=True)
+            faults = [script_fault([document, *group], language) for document, group in rows]
+            if shard.split == "train":  # the others may be too small to speak for the corpus
+                refuse_unspaced(ids, faults)
+            warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
 
         for id_, document, group in zip(ids, documents, groups, strict=True):
             place = f"The {shard.split} row with the id {id_!r}"

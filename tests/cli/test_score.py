@@ -173,6 +173,7 @@ def test_per_document_scores_keep_ids_as_text(name, read, formula):
         ("absent.csv", "absent.csv"),
         ("header.csv", "header.csv has no rows"),
         ("t.csv --summary-column output", "'summary', 'reference'"),
+        ("t.csv --language zh", "without spaces"),
         ("t.csv --id-column key", "no column 'key'"),
         ("t.csv --sentence-separator=", "needs some text"),
         ("t.csv --references one.txt", "t.csv is a table"),
@@ -195,6 +196,20 @@ def test_a_mistake_is_explained_and_changes_nothing(command, message):
     assert message in result.stderr
     assert result.stdout == ""
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_another_language():
+    file = table([{"summary": "Насос сломался 5 мая.", "reference": "Кошка спала 5 часов."}])
+    assert "Unicode mode, name the language with --language" in run(file).stderr
+    assert f_scores(file) == [100, 0, 100]
+    assert f_scores(file, "--language", "ru") == [25, 0, 25]
+    assert run(file, "--language", "ru").stderr == ""
+
+
+def test_sentences_are_split_in_the_language():
+    row = {"summary": "Am 3. Mai kam er. Es goss.", "reference": "Mai kam er am 3.\nEs goss."}
+    rouge_l = f_scores(table([row]), "--language", "de", "--split-sentences")[2]
+    assert rouge_l == pytest.approx(100 * 5 / 7, abs=0.001)  # a break after `3.` would give 100
 
 
 def run_in_new_process(*args, **environment):

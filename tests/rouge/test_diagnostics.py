@@ -64,7 +64,9 @@ def test_a_stray_full_stop_among_broken_texts_passes(warnings):
     assert warnings([CLEAN] * 99 + ["Yahoo! Mail is down."], [[CLEAN]] * 100) == []
 
 
-def test_text_that_ascii_tokens_discard(warnings):
-    [message] = warnings(["Насос сломался 5 мая."], [["Кошка спала 5 часов."]])
-    assert "only ASCII" in message
-    assert "Unicode mode" in message
+def test_other_languages_have_other_tokens_and_sentence_ends(caplog):
+    texts = ["Насос сломался.", "Am 3. Mai kam ca. 1 Gast.", "पंप खराब हुआ। बारिश हुई।", "..."]
+    warn_about_text("abcd", texts, [["Да."]] * 4, split_hint=HINT, language="de")
+    empty, unbroken = caplog.messages
+    assert empty.startswith("In 1 of 4 rows (d), the summary is empty")
+    assert unbroken.startswith("In 1 of 4 rows (c), several sentences")

@@ -1,0 +1,34 @@
+"""How well the splitter finds the line breaks of a table whose texts have a sentence a line.
+
+python benchmarks/sentences.py TABLE COLUMN LANGUAGE
+"""
+
+import re
+import sys
+from itertools import accumulate
+from pathlib import Path
+
+from latsum.corpus.tables import read_rows
+from latsum.text.tokenize import split_sentences
+
+END_MARK = re.compile(r"""[.!?]["“)]*$""")
+
+
+def main(table: str, column: str, language: str) -> None:
+    documents = hits = found = wanted = 0
+    for row in read_rows(Path(table), [column]):
+        # Once the lines are joined, nothing could show where a heading or a list item ends.
+        lines = [line.strip() for line in row.document(column).split("\n")]
+        lines = [line for line in lines if END_MARK.search(line)]
+        true_ends = {end - 1 for end in accumulate(len(line) + 1 for line in lines)}
+        ends = {end for _, end in split_sentences(" ".join(lines), language)}
+        documents += 1
+        hits += len(ends & true_ends)
+        found += len(ends)
+        wanted += len(true_ends)
+    print(f"{documents:,} documents, {wanted:,} sentences")
+    print(f"precision {hits / found:.3f}, recall {hits / wanted:.3f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
