@@ -38,7 +38,7 @@ def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
 def _rules(language: str) -> tuple[SentenceRules, re.Pattern[str]]:
     rules = sentence_rules(language)
     marks = f"[{rules.end_marks}]"
-    # The space is optional so that a long run of marks is passed once, not once for each mark.
+    # Were the last space required, a long run of marks would be tried again from each of them.
     return rules, re.compile(rf"({marks}(?:\s?{marks})*+){_CLOSERS}(\s*+)")
 
 
