@@ -6,6 +6,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from latsum.errors import LatsumError
 from latsum.models.eligibility import eligible_sentences
 
 
@@ -16,6 +17,15 @@ class Length:
     sentences: int | None = None
     words: int | None = None
     ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        if [self.sentences, self.words, self.ratio].count(None) < 2:
+            raise LatsumError("Give only one length: sentences, words or ratio.")
+        for name, count in (("sentences", self.sentences), ("words", self.words)):
+            if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
+                raise LatsumError(f"{name} must be a whole number from 1 up, not {count!r}.")
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise LatsumError(f"ratio must be above 0 and at most 1, not {self.ratio!r}.")
 
     def sentence_count(self, available: int) -> int | None:
         """The exact number of sentences to pick, where this length fixes one."""

@@ -9,11 +9,13 @@ _FIELD_TOKENS = 12
 
 # These match tokens. `by . sam example . updated : . 09:00 est , 1 may 2013 .` is one sentence
 # in raw text, and four in tokenized text.
-_LABEL = re.compile(r"(?:by|(?:published|updated|created) :) \.(?: |$)")
+_LABEL = re.compile(r"(?:by|(?:published|updated|created) :)(?:$| \.$| \. )")
 _FIELD = re.compile(
-    r"(?:last )?(?:published|updated|created) (?::|at) (?:\w+ )?\d|\d\d?:\d\d \w+ , \d|follow @"
+    r"(?:last )?(?:published|updated|created) (?::|at) .*(?:\d:\d\d|\b(?:19|20)\d\d\b)"
+    r"|\d\d?:\d\d \w+ , \d|follow @"
 )
 # These match the original.
+_LABEL_PARAGRAPH = re.compile(r"(?:by|published:|updated:)(?:[ \r]*\n){2}", re.IGNORECASE)
 _AUTHORS = re.compile(r"By(?: +(?:[A-ZÀ-Þ]\S*+|and|for|in))++(?:(?<![.!?])| \.)")
 _MARKUP = re.compile(r"```|~~~|\||\[?!\[.*\)\Z|\[[^\]]+\]: ", re.DOTALL)
 
@@ -49,6 +51,6 @@ def _bylines(sentences: Sequence[str], originals: Sequence[str]) -> Iterator[boo
             or _FIELD.match(sentence)
             or _AUTHORS.fullmatch(original)
         )
-        in_byline = is_field or bool(_LABEL.match(sentence))
+        in_byline = is_field or bool(_LABEL.match(sentence) or _LABEL_PARAGRAPH.match(original))
         value_is_due = in_byline and (sentence == "and ." or bool(_LABEL.fullmatch(sentence)))
         yield in_byline

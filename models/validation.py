@@ -31,7 +31,8 @@ class RougeValidation:
 
     def measure(self, picks: Sequence[Sequence[int]]) -> dict[str, float]:
         summaries = list(map(join_sentences, self.documents, picks))
-        f_scores = 100 * score_documents(summaries, self.references)[:, :, 2].mean(axis=0)
+        scores = score_documents(summaries, self.references, self.language)
+        f_scores = 100 * scores[:, :, 2].mean(axis=0)
         return {
             **{f"validation_{name}": float(f) for name, f in zip(MEASURES, f_scores, strict=True)},
             "validation_words": sum(len(text.split()) for text in summaries) / len(summaries),

@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from latsum import __version__
+from latsum.cli.label import label
 from latsum.cli.project import check, init, preset, results, run, sync
 from latsum.cli.score import score
+from latsum.cli.summarize import summarize
 from latsum.errors import LatsumError
 from latsum.messages import send_messages_to_stderr
 
@@ -21,8 +23,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[check, init, preset, results, run, score, sync])
+@click.group(
+    cls=_Commands, commands=[check, init, label, preset, results, run, score, summarize, sync]
+)
 @click.version_option(__version__)
 def main() -> None:
-    """Train and score extractive summarizers."""
+    """Summarize any text, and train and score extractive summarizers."""
     send_messages_to_stderr()
