@@ -10,9 +10,18 @@ stages:
       - latsum/corpus/decoding.py
       - latsum/corpus/delimited.py
       - latsum/corpus/downloads.py
+      - latsum/corpus/excel.py
       - latsum/corpus/folders.py
+      - latsum/corpus/grids.py
+      - latsum/corpus/json_tables.py
+      - latsum/corpus/layouts.py
+      - latsum/corpus/limits.py
+      - latsum/corpus/overlaps.py
+      - latsum/corpus/parallel.py
+      - latsum/corpus/parquet.py
       - latsum/corpus/records.py
       - latsum/corpus/rows.py
+      - latsum/corpus/sources.py
       - latsum/corpus/splits.py
       - latsum/corpus/stories.py
       - latsum/corpus/story_files.py
@@ -27,12 +36,21 @@ stages:
       - tokenize
     deps:
       - data/download
+      - latsum/corpus/limits.py
+      - latsum/languages.py
       - pipeline/stages/tokenize.py
+      - pipeline/table_stage.py
       - pipeline/tables.py
+      - pipeline/text_params.py
+      - latsum/row_warnings.py
       - latsum/text/abbreviations.py
       - latsum/text/characters.py
+      - latsum/text/languages.py
       - latsum/text/layout.py
+      - latsum/text/other_sentences.py
+      - latsum/text/other_words.py
       - latsum/text/pretokenized.py
+      - latsum/text/sentence_rules.py
       - latsum/text/sentences.py
       - latsum/text/tokenize.py
       - latsum/text/words.py
@@ -42,10 +60,14 @@ stages:
     cmd: python -m latsum run oracle
     params:
       - oracle
+      - tokenize
     deps:
       - data/tokenize
+      - latsum/languages.py
       - pipeline/stages/oracle.py
+      - pipeline/table_stage.py
       - pipeline/tables.py
+      - pipeline/text_params.py
       - latsum/rouge/encoding.py
       - latsum/rouge/greedy.py
       - latsum/rouge/inputs.py
@@ -53,6 +75,7 @@ stages:
       - latsum/rouge/release.py
       - latsum/rouge/scores.py
       - latsum/rouge/stems.py
+      - latsum/rouge/terms.py
     outs:
       - data/oracle
   predict_lead3:
@@ -64,6 +87,7 @@ stages:
         - models/selection.py
         - pipeline/stages/baselines.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
       outs:
         - data/predict/lead3/seed-${item}
@@ -73,13 +97,16 @@ stages:
       cmd: python -m latsum run score_lead3@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/lead3/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -94,8 +121,260 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/lead3/seed-${item}
+  predict_lead:
+    foreach: ${runs.lead}
+    do:
+      cmd: python -m latsum run predict_lead@${item}
+      params:
+        - lead
+      deps:
+        - data/tokenize
+        - models/choosing.py
+        - models/eligibility.py
+        - models/selection.py
+        - pipeline/choosing.py
+        - pipeline/predict_params.py
+        - pipeline/stages/lead.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/characters.py
+      outs:
+        - data/predict/lead/seed-${item}
+  score_lead:
+    foreach: ${runs.lead}
+    do:
+      cmd: python -m latsum run score_lead@${item}
+      params:
+        - score
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/predict/lead/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/lead/seed-${item}
+  predict_lexrank:
+    foreach: ${runs.lexrank}
+    do:
+      cmd: python -m latsum run predict_lexrank@${item}
+      params:
+        - predict
+        - tokenize
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/centrality.py
+        - models/choosing.py
+        - models/eligibility.py
+        - models/selection.py
+        - pipeline/choosing.py
+        - pipeline/predict_params.py
+        - pipeline/stages/centrality.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/release.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+      outs:
+        - data/predict/lexrank/seed-${item}
+  score_lexrank:
+    foreach: ${runs.lexrank}
+    do:
+      cmd: python -m latsum run score_lexrank@${item}
+      params:
+        - score
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/predict/lexrank/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/lexrank/seed-${item}
+  predict_textrank:
+    foreach: ${runs.textrank}
+    do:
+      cmd: python -m latsum run predict_textrank@${item}
+      params:
+        - predict
+        - tokenize
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/centrality.py
+        - models/choosing.py
+        - models/eligibility.py
+        - models/selection.py
+        - pipeline/choosing.py
+        - pipeline/predict_params.py
+        - pipeline/stages/centrality.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/release.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+      outs:
+        - data/predict/textrank/seed-${item}
+  score_textrank:
+    foreach: ${runs.textrank}
+    do:
+      cmd: python -m latsum run score_textrank@${item}
+      params:
+        - score
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/predict/textrank/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/textrank/seed-${item}
+  predict_shipped:
+    foreach: ${runs.shipped}
+    do:
+      cmd: python -m latsum run predict_shipped@${item}
+      params:
+        - shipped
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/batches.py
+        - models/centrality.py
+        - models/choosers.py
+        - models/choosing.py
+        - models/devices.py
+        - models/eligibility.py
+        - models/extractor.py
+        - models/extractor_settings.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - pipeline/choosing.py
+        - pipeline/predict_params.py
+        - pipeline/stages/shipped.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/rouge/release.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/shipped/seed-${item}
+  score_shipped:
+    foreach: ${runs.shipped}
+    do:
+      cmd: python -m latsum run score_shipped@${item}
+      params:
+        - score
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/predict/shipped/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/shipped/seed-${item}
   predict_oracle:
     foreach: ${runs.oracle}
     do:
@@ -106,6 +385,7 @@ stages:
         - models/selection.py
         - pipeline/stages/baselines.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
       outs:
         - data/predict/oracle/seed-${item}
@@ -115,13 +395,16 @@ stages:
       cmd: python -m latsum run score_oracle@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/oracle/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -136,6 +419,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/oracle/seed-${item}
   vocabulary:
@@ -177,10 +463,12 @@ stages:
       cmd: python -m latsum run extractor@${item}
       params:
         - extractor
+        - tokenize
       deps:
         - data/tokenize
         - data/oracle
         - data/embeddings/seed-${item}
+        - latsum/languages.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
@@ -192,8 +480,11 @@ stages:
         - models/storage.py
         - models/training.py
         - models/validation.py
+        - pipeline/extractor_training.py
         - pipeline/stages/extractor.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - pipeline/training.py
         - latsum/rouge/arithmetic.py
         - latsum/rouge/counting.py
@@ -203,6 +494,7 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/extract/seed-${item}
@@ -224,6 +516,7 @@ stages:
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - latsum/text/vocabulary.py
       outs:
@@ -238,8 +531,10 @@ stages:
         - data/tokenize
         - data/rank/extract/seed-${item}
         - models/selection.py
+        - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
       outs:
         - data/predict/extract/seed-${item}
@@ -249,13 +544,16 @@ stages:
       cmd: python -m latsum run score_extract@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/extract/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -270,6 +568,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/extract/seed-${item}
   pairs:
@@ -278,11 +579,15 @@ stages:
       cmd: python -m latsum run pairs@${item}
       params:
         - pairs
+        - tokenize
       deps:
         - data/tokenize
+        - latsum/languages.py
         - pipeline/highlights.py
         - pipeline/stages/pairs.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/arithmetic.py
         - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
@@ -291,6 +596,7 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
       outs:
         - data/pairs/seed-${item}
   compressor:
@@ -312,6 +618,7 @@ stages:
         - models/storage.py
         - models/training.py
         - pipeline/stages/compressor.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/training.py
         - latsum/text/vocabulary.py
@@ -336,6 +643,7 @@ stages:
         - models/storage.py
         - pipeline/highlights.py
         - pipeline/stages/rewards.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - latsum/text/vocabulary.py
       outs:
@@ -351,6 +659,7 @@ stages:
         - data/oracle
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
+        - latsum/languages.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
@@ -365,7 +674,9 @@ stages:
         - models/storage.py
         - models/training.py
         - models/validation.py
+        - pipeline/extractor_training.py
         - pipeline/stages/latent.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/training.py
         - latsum/rouge/arithmetic.py
@@ -376,6 +687,7 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/latent/seed-${item}
@@ -397,6 +709,7 @@ stages:
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - latsum/text/vocabulary.py
       outs:
@@ -411,8 +724,10 @@ stages:
         - data/tokenize
         - data/rank/latent/seed-${item}
         - models/selection.py
+        - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
       outs:
         - data/predict/latent/seed-${item}
@@ -422,13 +737,16 @@ stages:
       cmd: python -m latsum run score_latent@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/latent/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -443,6 +761,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/latent/seed-${item}
   latent_tuned:
@@ -456,6 +777,7 @@ stages:
         - data/oracle
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
+        - latsum/languages.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
@@ -470,7 +792,9 @@ stages:
         - models/storage.py
         - models/training.py
         - models/validation.py
+        - pipeline/extractor_training.py
         - pipeline/stages/latent.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/training.py
         - latsum/rouge/arithmetic.py
@@ -481,6 +805,7 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/latent_tuned/seed-${item}
@@ -502,6 +827,7 @@ stages:
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - latsum/text/vocabulary.py
       outs:
@@ -516,8 +842,10 @@ stages:
         - data/tokenize
         - data/rank/latent_tuned/seed-${item}
         - models/selection.py
+        - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
       outs:
         - data/predict/latent_tuned/seed-${item}
@@ -527,13 +855,16 @@ stages:
       cmd: python -m latsum run score_latent_tuned@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/latent_tuned/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -548,6 +879,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/latent_tuned/seed-${item}
   predict_latent_compress:
@@ -572,6 +906,7 @@ stages:
         - models/storage.py
         - pipeline/stages/compress.py
         - pipeline/summaries.py
+        - pipeline/table_stage.py
         - pipeline/tables.py
         - latsum/text/vocabulary.py
       outs:
@@ -582,13 +917,16 @@ stages:
       cmd: python -m latsum run score_latent_compress@${item}
       params:
         - score
+        - tokenize
       deps:
         - data/tokenize
         - data/predict/latent_compress/seed-${item}
+        - latsum/languages.py
         - models/selection.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
+        - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
         - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
@@ -603,6 +941,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
       outs:
         - data/score/latent_compress/seed-${item}
   report:
@@ -610,14 +951,29 @@ stages:
     params:
       - runs
       - report
+      - tokenize
+      - predict
+      - lead
+      - shipped
     deps:
       - data/score
       - data/models
+      - latsum/languages.py
+      - pipeline/best.py
+      - pipeline/code.py
+      - pipeline/dvc_file.py
+      - pipeline/graph.py
+      - pipeline/link.py
       - pipeline/metrics.py
+      - pipeline/predict_params.py
       - pipeline/runs.py
+      - pipeline/stage.py
       - pipeline/stages/report.py
+      - pipeline/text_params.py
       - latsum/rouge/scores.py
     outs:
+      - results/best.json:
+          cache: false
       - results/curves
     metrics:
       - results/metrics.json:

@@ -1,10 +1,12 @@
-"""`released/` holds the params and the `dvc.yaml` of a project that version 0.1.0 made."""
+"""`released/` holds what version 0.1.0 made: a project's params and `dvc.yaml`, a tiny untrained
+extractor, one tokenized document, and that model's scores for it."""
 
 import io
 import re
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
@@ -51,6 +53,16 @@ def test_it_stops_with_the_command_that_mends_it_and_then_runs_as_before(release
     listed = released.dvc("stage", "list", "--name-only").stdout.split()
     assert [name for name in listed if "score" in name] == [f"score_{s}@1" for s in old_systems]
     released.run("download", "tokenize", "predict_lead3@1")
+
+
+def test_its_model_and_tables_give_the_scores_that_they_gave(project):
+    shutil.copytree(RELEASED / "model", "data/models/extract/seed-1")
+    Path("data/tokenize").mkdir()
+    for split in ("validation", "test"):
+        shutil.copyfile(RELEASED / "tokenize.parquet", f"data/tokenize/{split}.parquet")
+    project.run("rank_extract@1")
+    (scores,) = pd.read_parquet("data/rank/extract/seed-1/test.parquet").scores
+    assert scores == pytest.approx(pd.read_parquet(RELEASED / "rank.parquet").scores[0], rel=1e-5)
 
 
 @pytest.mark.parametrize(
