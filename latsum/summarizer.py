@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, TypeGuard, overload
 
 import numpy as np
 
@@ -77,12 +77,12 @@ class Summarizer:
             raise LatsumError(
                 f"Expected a list or one column of texts, not a {type(texts).__name__}."
             )
-        labelled = texts.items() if _is_series(texts) else enumerate(texts)  # type: ignore[attr-defined]
+        labelled = texts.items() if _is_series(texts) else enumerate(texts)
         sources = (_source(f"Row {label}", text) for label, text in labelled)
         return self._run(sources, Length(sentences, words, ratio))
 
     @overload
-    def batch(self, texts: "pd.Series[Any]", **length: Any) -> "pd.Series[Any]": ...  # type: ignore[overload-overlap]
+    def batch(self, texts: "pd.Series[Any]", **length: Any) -> "pd.Series[Any]": ...
 
     @overload
     def batch(self, texts: Iterable[object], **length: Any) -> list[Summary]: ...
@@ -111,7 +111,7 @@ def _source(place: str, cell: object) -> Source:
 
 
 # pandas is slow to import, and whoever passes one of its objects has imported it.
-def _is_series(value: object) -> bool:
+def _is_series(value: object) -> "TypeGuard[pd.Series[Any]]":
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
 
 

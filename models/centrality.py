@@ -54,12 +54,14 @@ def textrank(sentences: Sequence[str], language: str) -> np.ndarray:
 def _count_stems(sentences: Sequence[str], language: str) -> _Entries:
     stem = stemmer(language)
     ids: dict[str, int] = {}
-    rows, columns, counts = [], [], []
+    rows: list[int] = []
+    columns: list[int] = []
+    counts: list[int] = []
     for row, sentence in enumerate(sentences):
         stems = Counter(map(stem, words(sentence, language)))
         rows += [row] * len(stems)
         columns += [ids.setdefault(term, len(ids)) for term in stems]
-        counts += stems.values()
+        counts.extend(stems.values())
     return _Entries(*(np.array(part, dtype=np.int64) for part in (rows, columns, counts)))
 
 
@@ -79,8 +81,8 @@ def _pagerank(vectors: _Entries, size: int) -> np.ndarray:
 
     def votes(weights: np.ndarray) -> np.ndarray:
         totals = np.bincount(columns, values * weights[rows])
-        received: np.ndarray = np.bincount(rows, values * totals[columns], minlength=size)
-        return received - loops * weights
+        received: np.ndarray = np.bincount(rows, values * totals[columns], size) - loops * weights
+        return received
 
     degrees = votes(np.ones(size))
     shares = np.divide(DAMPING, degrees, out=np.zeros(size), where=degrees > 0)
@@ -88,5 +90,5 @@ def _pagerank(vectors: _Entries, size: int) -> np.ndarray:
     while change > _TOLERANCE * size:
         previous, ranks = ranks, 1 - DAMPING + votes(ranks * shares)
         change = np.abs(ranks - previous).sum()
-    # Rounded, so that equal sentences tie and the earlier one wins.
-    return (ranks / ranks.sum()).round(12)
+    ranks /= ranks.sum()
+    return ranks.round(12)  # so that equal sentences tie, and the earlier one wins

@@ -96,7 +96,7 @@ def _central(
     """Only eligible sentences vote, since the copies of a repeat would elect each other."""
     tables = [np.zeros(len(document.sentences)) for document in documents]
     for document, scores in zip(documents, tables, strict=True):
-        voters = np.flatnonzero(document.eligible)
+        voters = np.flatnonzero(document.eligible).tolist()
         scores[voters] = centrality([document.sentences[voter] for voter in voters], language)
     return tables
 
