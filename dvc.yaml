@@ -315,17 +315,23 @@ stages:
         - data/tokenize
         - latsum/languages.py
         - models/batches.py
-        - models/centrality.py
-        - models/choosers.py
         - models/choosing.py
         - models/devices.py
         - models/eligibility.py
-        - models/extractor.py
-        - models/extractor_settings.py
+        - models/expect/decoding.py
+        - models/expect/features.py
+        - models/expect/forecast.py
+        - models/expect/lexicon.py
+        - models/expect/model.py
+        - models/expect/network.py
+        - models/expect/pooling.py
+        - models/expect/reading.py
+        - models/expect/settings.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
         - models/settings.py
+        - models/shipped.py
         - models/storage.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
@@ -474,10 +480,12 @@ stages:
         - models/extractor.py
         - models/extractor_settings.py
         - models/layers.py
+        - models/muon.py
         - models/ragged.py
         - models/selection.py
         - models/settings.py
         - models/storage.py
+        - models/summary_measures.py
         - models/training.py
         - models/validation.py
         - pipeline/extractor_training.py
@@ -613,6 +621,7 @@ stages:
         - models/compressor_settings.py
         - models/devices.py
         - models/layers.py
+        - models/muon.py
         - models/ragged.py
         - models/settings.py
         - models/storage.py
@@ -667,11 +676,13 @@ stages:
         - models/latent.py
         - models/latent_settings.py
         - models/layers.py
+        - models/muon.py
         - models/ragged.py
         - models/reward.py
         - models/selection.py
         - models/settings.py
         - models/storage.py
+        - models/summary_measures.py
         - models/training.py
         - models/validation.py
         - pipeline/extractor_training.py
@@ -785,11 +796,13 @@ stages:
         - models/latent.py
         - models/latent_settings.py
         - models/layers.py
+        - models/muon.py
         - models/ragged.py
         - models/reward.py
         - models/selection.py
         - models/settings.py
         - models/storage.py
+        - models/summary_measures.py
         - models/training.py
         - models/validation.py
         - pipeline/extractor_training.py
@@ -946,6 +959,173 @@ stages:
         - latsum/text/languages.py
       outs:
         - data/score/latent_compress/seed-${item}
+  expect:
+    foreach: ${runs.expect}
+    do:
+      cmd: python -m latsum run expect@${item}
+      params:
+        - expect
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/oracle
+        - latsum/languages.py
+        - models/batches.py
+        - models/choosing.py
+        - models/devices.py
+        - models/eligibility.py
+        - models/expect/decoding.py
+        - models/expect/features.py
+        - models/expect/forecast.py
+        - models/expect/lexicon.py
+        - models/expect/model.py
+        - models/expect/network.py
+        - models/expect/objective.py
+        - models/expect/pooling.py
+        - models/expect/reading.py
+        - models/expect/settings.py
+        - models/expect/starting.py
+        - models/expect/vectors.py
+        - models/layers.py
+        - models/muon.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/shipped.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - pipeline/stages/expect.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/expect/seed-${item}
+  rank_expect:
+    foreach: ${runs.expect}
+    do:
+      cmd: python -m latsum run rank_expect@${item}
+      deps:
+        - data/tokenize
+        - data/models/expect/seed-${item}
+        - latsum/languages.py
+        - models/batches.py
+        - models/choosing.py
+        - models/devices.py
+        - models/eligibility.py
+        - models/expect/decoding.py
+        - models/expect/features.py
+        - models/expect/forecast.py
+        - models/expect/lexicon.py
+        - models/expect/model.py
+        - models/expect/network.py
+        - models/expect/pooling.py
+        - models/expect/reading.py
+        - models/expect/settings.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - pipeline/stages/expect_rank.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/rouge/release.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/rank/expect/seed-${item}
+  predict_expect:
+    foreach: ${runs.expect}
+    do:
+      cmd: python -m latsum run predict_expect@${item}
+      params:
+        - predict
+      deps:
+        - data/tokenize
+        - data/models/expect/seed-${item}
+        - latsum/languages.py
+        - models/batches.py
+        - models/choosing.py
+        - models/devices.py
+        - models/eligibility.py
+        - models/expect/decoding.py
+        - models/expect/features.py
+        - models/expect/forecast.py
+        - models/expect/lexicon.py
+        - models/expect/model.py
+        - models/expect/network.py
+        - models/expect/pooling.py
+        - models/expect/reading.py
+        - models/expect/settings.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - pipeline/choosing.py
+        - pipeline/predict_params.py
+        - pipeline/stages/expect_predict.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/rouge/release.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/characters.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/expect/seed-${item}
+  score_expect:
+    foreach: ${runs.expect}
+    do:
+      cmd: python -m latsum run score_expect@${item}
+      params:
+        - score
+        - tokenize
+      deps:
+        - data/tokenize
+        - data/predict/expect/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/expect/seed-${item}
   report:
     cmd: python -m latsum run report
     params:

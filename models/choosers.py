@@ -15,8 +15,7 @@ from latsum.languages import check_language
 from latsum.models.centrality import lexrank, textrank
 from latsum.models.choosing import Choice, Chooser, Document, Length
 from latsum.models.selection import best_first, blocked_last, within_budget
-
-SHIPPED = Path(__file__).parent.parent / "shipped"
+from latsum.models.shipped import SHIPPED
 
 _LEAD = re.compile(r"lead([1-9][0-9]{0,8})")
 _CENTRALITIES = {"lexrank": lexrank, "textrank": textrank}
@@ -110,12 +109,12 @@ def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
             f"{folder} holds a model of kind {architecture!r}, which does not choose sentences "
             f"or needs a later latsum. {_MODELS}"
         )
-    if trigram_blocking:
-        raise LatsumError("EXPECT weighs repetition itself, and takes no trigram blocking.")
 
     from latsum.models.expect.model import Expect
 
-    return Expect.load(folder)
+    model = Expect.load(folder)
+    model.trigram_blocking = trigram_blocking
+    return model
 
 
 def _architecture(folder: Path) -> object:

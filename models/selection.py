@@ -28,20 +28,16 @@ def blocked_last(sentences: Sequence[str], order: Iterable[int]) -> Iterator[int
     said: set[tuple[str, str, str]] = set()
     blocked = []
     for index in order:
-        trigrams = _trigrams(sentences[index])
-        if said.isdisjoint(trigrams):
-            said |= trigrams
+        own = trigrams(sentences[index])
+        if said.isdisjoint(own):
+            said |= own
             yield index
         else:
             blocked.append(index)
     yield from blocked
 
 
-def shares_trigram(a: str, b: str) -> bool:
-    return not _trigrams(a).isdisjoint(_trigrams(b))
-
-
-def _trigrams(sentence: str) -> set[tuple[str, str, str]]:
+def trigrams(sentence: str) -> set[tuple[str, str, str]]:
     tokens = sentence.split()
     return set(zip(tokens, tokens[1:], tokens[2:], strict=False))
 

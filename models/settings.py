@@ -7,12 +7,13 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from latsum.section import Section
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
+Optimizer = Literal["adam", "muon", "sgd"]
 
 
 class Schedule(Section):
     epochs: PositiveInt
     batch_size: PositiveInt
-    optimizer: Literal["adam", "sgd"]
+    optimizer: Optimizer
     lr: PositiveFloat
     lr_decay: bool = False
     betas: Annotated[list[Rate], Field(min_length=2, max_length=2)] = [0.9, 0.999]

@@ -15,6 +15,7 @@ from latsum.errors import LatsumError
 from latsum.models.batches import shuffled
 from latsum.models.checkpoint import load_checkpoint, save_checkpoint
 from latsum.models.layers import WordEmbedding
+from latsum.models.muon import Muon
 from latsum.models.settings import Schedule
 
 logger = logging.getLogger(__name__)
@@ -72,7 +73,8 @@ def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path)
         for place in range(progress.step % steps, steps):
             if schedule.lr_decay:
                 remaining = 1 - progress.step / (steps * schedule.epochs)
-                optimizer.param_groups[0]["lr"] = schedule.lr * remaining
+                for group in optimizer.param_groups:
+                    group["lr"] = schedule.lr * remaining
             progress.unlogged.append(_update(objective, batches[place], optimizer, schedule))
             progress.step += 1
             if place in logged:
@@ -96,6 +98,8 @@ def _optimizer(module: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     if schedule.optimizer == "sgd":
         return torch.optim.SGD(weights, lr=schedule.lr)
     first, second = schedule.betas
+    if schedule.optimizer == "muon":
+        return Muon(module, schedule.lr, (first, second))
     return torch.optim.Adam(weights, lr=schedule.lr, betas=(first, second), fused=True)
 
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from latsum.models.batches import Documents
 from latsum.models.extractor import Extractor
-from latsum.models.selection import best_sentences, join_sentences
-from latsum.rouge.fast import score_documents
-from latsum.rouge.scores import MEASURES
+from latsum.models.selection import best_sentences
+from latsum.models.summary_measures import measure_summaries
 
 
 class RougeValidation:
@@ -30,11 +29,4 @@ class RougeValidation:
         return [best_sentences(document, self.summary_sentences) for document in scores]
 
     def measure(self, picks: Sequence[Sequence[int]]) -> dict[str, float]:
-        summaries = list(map(join_sentences, self.documents, picks))
-        scores = score_documents(summaries, self.references, self.language)
-        f_scores = 100 * scores[:, :, 2].mean(axis=0)
-        return {
-            **{f"validation_{name}": float(f) for name, f in zip(MEASURES, f_scores, strict=True)},
-            "validation_words": sum(len(text.split()) for text in summaries) / len(summaries),
-            "validation_score": float(f_scores.mean()),
-        }
+        return measure_summaries(self.documents, picks, self.references, self.language)

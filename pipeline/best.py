@@ -34,8 +34,8 @@ class Commands:
         folder = f"data/models/{system}/seed-{seed}"
         lines = ["--sentence-per-line"] if self.text.sentence_per_line else []
         language = [] if self.text.language == "en" else ["--language", self.text.language]
-        ranked = ["--sentences", str(self.predict.sentences)]
-        ranked += ["--trigram-blocking"] if self.predict.trigram_blocking else []
+        blocking = ["--trigram-blocking"] if self.predict.trigram_blocking else []
+        ranked = ["--sentences", str(self.predict.sentences), *blocking]
         match system:
             case "lead3":
                 return ["--model", "lead3", *language, *lines]
@@ -49,7 +49,7 @@ class Commands:
             case "extract" | "latent" | "latent_tuned":
                 return ["--model", folder, *ranked]
             case "expect":
-                return ["--model", folder]
+                return ["--model", folder, *blocking]
         return None
 
 

@@ -9,6 +9,9 @@ from latsum.pipeline.stages.compress import PredictCompressed
 from latsum.pipeline.stages.compressor import TrainCompressor
 from latsum.pipeline.stages.download import Download
 from latsum.pipeline.stages.embeddings import Embeddings
+from latsum.pipeline.stages.expect import TrainExpect
+from latsum.pipeline.stages.expect_predict import PredictExpect
+from latsum.pipeline.stages.expect_rank import RankExpect
 from latsum.pipeline.stages.extractor import TrainExtractor
 from latsum.pipeline.stages.latent import TrainLatent
 from latsum.pipeline.stages.lead import PredictLead
@@ -35,7 +38,7 @@ SYSTEM_STAGES: dict[str, list[type[Stage]]] = {
     "latent": [Pairs, TrainCompressor, Rewards, TrainLatent, Rank, PredictBest, Score],
     "latent_tuned": [TrainLatent, Rank, PredictBest, Score],
     "latent_compress": [PredictCompressed, Score],
-    "expect": [],
+    "expect": [TrainExpect, RankExpect, PredictExpect, Score],
 }
 
 # Seedless templates, from which `dvc.yaml` and the real tasks are made.

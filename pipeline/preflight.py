@@ -9,6 +9,7 @@ from latsum.pipeline.params import Params, load_params
 from latsum.pipeline.runs import Runs
 from latsum.pipeline.stages.report import Report
 from latsum.pipeline.stages.score import ScoreParams
+from latsum.pipeline.text_params import TokenizeParams
 from latsum.rouge.engines import check_engine
 
 
@@ -17,7 +18,7 @@ def check_project(label: str = Report.name) -> Params:
     if fault := link_fault():
         raise LatsumError(fault)
     params = load_params()
-    check_engine(params.only(ScoreParams).engine)
+    check_engine(params.only(ScoreParams).engine, params.only(TokenizeParams).language)
     stages = active_stages(params.only(Runs))
     for stage in stages:
         for path in tracked_paths(stage, params):

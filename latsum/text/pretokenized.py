@@ -20,10 +20,10 @@ def is_tokenized(texts: Sequence[str]) -> bool:
     """Whether a corpus is in lower case with its punctuation set apart, judged from a sample."""
     step = max(1, len(texts) // SAMPLE_DOCUMENTS)
     sample = "\n".join(texts[i][:SAMPLE_CHARACTERS] for i in range(0, len(texts), step))
-    capitals = sum(map(str.isupper, sample))
-    free, attached = len(_FREE_MARK.findall(sample)), len(_ATTACHED_MARK.findall(sample))
     # The published corpus has a stray capital in about one article of 300.
-    return capitals * 1000 <= len(sample) and free > 10 * attached
+    if sum(map(str.isupper, sample)) * 1000 > len(sample):
+        return False
+    return len(_FREE_MARK.findall(sample)) > 10 * len(_ATTACHED_MARK.findall(sample))
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:

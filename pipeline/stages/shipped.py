@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from latsum.models.choosing import Document, Length
+from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import ShippedParams
 
 
 class PredictShipped(ChoosingStage):
     sections = {"shipped": ShippedParams}
-    package_files = ("shipped/*.json", "shipped/*.safetensors")
+    package_files = SHIPPED_FILES
 
     def choose(self, documents: Sequence[Document]) -> list[list[int]]:
-        from latsum.models.choosers import load_chooser
         from latsum.models.devices import prepare_device
+        from latsum.models.expect.model import Expect
 
-        prepare_device("cpu", threads=1)
+        model = Expect.load(SHIPPED).to(prepare_device(self.runtime.device, threads=1))
         length = Length(sentences=self.params(ShippedParams).sentences)
-        return [choice.picks for choice in load_chooser("shipped").choose(documents, length)]
+        return [choice.picks for choice in model.choose(documents, length)]

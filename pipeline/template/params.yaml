@@ -1,6 +1,6 @@
 # Edit a value and run `dvc repro`: only the stages that it affects run again.
-# As first written, the values suit the sample. `latsum preset cpu` and `latsum preset paper`
-# write larger ones. `latsum check` finds misspelt keys and wrong values.
+# As first written, the values suit the project's data. `latsum preset cpu` and `latsum preset paper`
+# write ones for a large news corpus. `latsum check` finds misspelt keys and wrong values.
 
 # Each system's seeds. [] switches a system off, with the stages that only it needs.
 # latent builds on the same seed of extract; latent_tuned and latent_compress on that of latent.
@@ -16,7 +16,7 @@ runs:
   latent: [1]
   latent_tuned: []
   latent_compress: [1]
-  expect: []
+  expect: [1]
 
 download:
   # file: one file in any format, or a folder of them, with or without splits
@@ -86,7 +86,7 @@ extractor:
   feedback: marginal
   # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
   validation_sentences: 3
-  # Every trained model has the keys from here on. The optimizer is adam, with its betas, or sgd.
+  # Every trained model has the keys from here on. The optimizer is adam, muon (both with betas) or sgd.
   # With lr_decay, the rate falls in a straight line to zero.
   epochs: 8
   batch_size: 8
@@ -180,6 +180,36 @@ latent_compress:
   beam_size: 4
   min_words: 5
 
+# EXPECT
+expect:
+  # null to train from nothing, or shipped, which is better on a few thousand documents.
+  start_from: null
+  # The commonest stems, each in at least min_count documents. They are added to the shipped ones.
+  vocabulary_size: 20000
+  min_count: 2
+  # With start_from, these two must be the shipped model's.
+  hidden_size: 64
+  layers: 3
+  # Training reads this many sentences of a document. Summarizing reads them all.
+  max_sentences: 80
+  dropout: 0.1
+  word_dropout: 0.2
+  # It chooses each summary's length within these.
+  fewest_sentences: 2
+  most_sentences: 4
+  # It tries every subset of this many likely sentences, or goes greedy where those are too many.
+  candidates: 12
+  epochs: 4
+  batch_size: 8
+  optimizer: muon
+  lr: 0.005
+  lr_decay: true
+  betas: [0.9, 0.999]
+  clip_norm: 1.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
 lead:
   # How many of a document's first sentences it takes.
   sentences: 3
@@ -191,7 +221,7 @@ shipped:
 predict:
   # The length of the summaries of extract, latent, latent_tuned, lexrank and textrank.
   sentences: 3
-  # true: pass over a sentence that shares three words in a row with a better one.
+  # true: pass over a sentence that shares three words in a row with a better one. For expect too.
   trigram_blocking: false
 
 score:

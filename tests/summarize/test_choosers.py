@@ -10,7 +10,7 @@ from latsum.errors import LatsumError
 from latsum.models.centrality import lexrank, textrank
 from latsum.models.choosers import load_chooser
 from latsum.models.choosing import Document, Length
-from latsum.models.selection import best_unblocked, shares_trigram
+from latsum.models.selection import best_unblocked
 from tests.summarize.texts import random_sentences
 
 
@@ -62,8 +62,6 @@ def test_centrality_holds_no_matrix_of_pairs(centrality):
 def test_trigram_blocking_takes_a_repeat_only_when_nothing_else_is_left():
     sentences = ["x y", "a b c d", "b c d e", "c d e f", "a b d c"]
     scores = [0, 4, 3, 2, 1]
-    assert shares_trigram(sentences[1], sentences[2])
-    assert not shares_trigram(sentences[1], sentences[4])
     assert best_unblocked(sentences, scores, 2) == [1, 3]
     assert best_unblocked(sentences, scores, 4) == [0, 1, 3, 4]
     assert best_unblocked(sentences, scores, 9) == [0, 1, 2, 3, 4]

@@ -1,0 +1,91 @@
+"""EXPECT as a model folder, and as a chooser of sentences."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+
+from latsum.models.choosing import Choice, Document, Length
+from latsum.models.expect.decoding import decode
+from latsum.models.expect.forecast import Forecast
+from latsum.models.expect.lexicon import Lexicon
+from latsum.models.expect.network import Network
+from latsum.models.expect.reading import Groups, Reading
+from latsum.models.expect.settings import ExpectSettings
+from latsum.models.storage import StoredModel
+from latsum.rouge.terms import stemmer, words
+from latsum.text.vocabulary import Vocabulary
+
+BATCH_CODES = 8000  # a batch's states then stay in the processor's cache
+LEAST_EXPECTED = 0.05  # less likely words are left out of `expected_words`
+
+
+class Expect(StoredModel):
+    architecture = "expect"
+    settings_type = ExpectSettings
+    settings: ExpectSettings
+    trigram_blocking = False
+
+    def __init__(self, vocabulary: Vocabulary, settings: ExpectSettings) -> None:
+        super().__init__(vocabulary, settings)
+        self.language, self.sentence_per_line = settings.language, settings.sentence_per_line
+        self.lexicon = Lexicon(vocabulary.words, settings.language)
+        self.network = Network(len(vocabulary), settings)
+
+    def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]:
+        forecasts = self.forecast([self.lexicon.encode(each.sentences) for each in documents])
+        choices, stem = [], stemmer(self.language)
+        for document, forecast in zip(documents, forecasts, strict=True):
+            picks = decode(forecast, document, length, self.settings, self.trigram_blocking)
+            expected = self.expected_words(document.sentences, forecast)
+            by_stem = dict(zip(map(stem, expected), expected.values(), strict=True))
+            choices.append(Choice(picks, forecast.sentences, by_stem))
+        return choices
+
+    def expected_words(self, sentences: Sequence[str], forecast: Forecast) -> dict[str, float]:
+        """The likeliest stems first, each as the document first spells it."""
+        spellings = words(" ".join(sentences), self.language)
+        first_uses = np.unique(forecast.stem_of, return_index=True)[1]
+        chances = forecast.stems[:, 0]
+        order = np.argsort(-chances, kind="stable")[: np.sum(chances >= LEAST_EXPECTED)]
+        expected = (spellings[place] for place in first_uses[order].tolist())
+        return dict(zip(expected, chances[order].tolist(), strict=True))
+
+    def forecast(self, documents: Sequence[np.ndarray]) -> Iterator[Forecast]:
+        """For documents as the lexicon encodes them."""
+        start = size = 0
+        for end, document in enumerate(documents, start=1):
+            size += len(document)
+            if size >= BATCH_CODES or end == len(documents):
+                yield from self._forecast_batch(Reading(documents[start:end]))
+                start, size = end, 0
+
+    def _forecast_batch(self, reading: Reading) -> Iterator[Forecast]:
+        with torch.inference_mode():
+            *log_odds, log_lengths = self.network(reading)
+            stems, pairs, sentences = (each.sigmoid().cpu().numpy() for each in log_odds)
+            lengths = log_lengths.exp().tolist()
+        pairs = pairs * reading.has_next[reading.pairs.firsts]
+        sentences_of = np.split(sentences, reading.sentence_counts.cumsum()[:-1])
+        for number, (start, size) in enumerate(
+            zip(reading.documents.starts, reading.documents.sizes, strict=True)
+        ):
+            own = slice(start, start + size)
+            stem_of, own_stems = _own_groups(reading.stems, own)
+            pair_of, own_pairs = _own_groups(reading.pairs, own)
+            yield Forecast(
+                sentence_of=reading.sentence_numbers[own],
+                stem_of=stem_of,
+                pair_of=pair_of,
+                stems=stems[own_stems],
+                pairs=pairs[own_pairs],
+                sentences=sentences_of[number],
+                reference_words=lengths[number],
+            )
+
+
+def _own_groups(groups: Groups, words: slice) -> tuple[np.ndarray, slice]:
+    """One document's groups numbered from 0, and where they lie among the batch's."""
+    numbers = groups.of_word[words]
+    first, last = (numbers.min(), numbers.max()) if len(numbers) else (0, -1)
+    return numbers - first, slice(first, last + 1)

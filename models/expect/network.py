@@ -1,0 +1,129 @@
+"""From a batch of documents to log odds for their stems, pairs and sentences.
+
+All words lie in one table, with no padding, and the cost is linear in their number. In each layer
+a word hears from its two neighbours, from its sentence as read among the others, and from every
+use of its stem.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from latsum.models.expect.features import FEATURES, word_features
+from latsum.models.expect.forecast import COUNTS
+from latsum.models.expect.pooling import Pool
+from latsum.models.expect.reading import Reading
+from latsum.models.expect.settings import ExpectSettings
+from latsum.models.layers import BiLSTM, Dropout, WordEmbedding, length_mask
+from latsum.text.vocabulary import UNKNOWN
+
+# The usual log odds in news of a stem's counts and of a pair. They spare the first updates.
+_STARTING_ODDS = (-2.5, -4.5, -6.0, -3.7)
+
+
+class Outputs(NamedTuple):
+    stems: Tensor  # [stems, COUNTS]
+    pairs: Tensor
+    sentences: Tensor
+    log_lengths: Tensor  # of each document's reference, in words
+
+
+class Layout:
+    """A reading's groups on the device."""
+
+    def __init__(self, reading: Reading, device: torch.device) -> None:
+        self.sentences, self.stems, self.pairs = (
+            Pool(groups, device) for groups in (reading.sentences, reading.stems, reading.pairs)
+        )
+        self.sentence_counts = torch.from_numpy(reading.sentence_counts).to(device)
+        # oneDNN builds a kernel for each shape that it meets, so let it meet few.
+        width = -(-int(reading.sentence_counts.max()) // 8) * 8
+        self.sentence_mask = length_mask(self.sentence_counts, width)
+
+    def by_document(self, sentences: Tensor) -> Tensor:
+        """[sentences, size] to [documents, most sentences, size]."""
+        padded = sentences.new_zeros(*self.sentence_mask.shape, sentences.size(1))
+        return padded.index_put((self.sentence_mask,), sentences)
+
+
+class Layer(nn.Module):
+    def __init__(self, size: int, dropout: float, is_first: bool) -> None:
+        super().__init__()
+        self.reader = BiLSTM(size if is_first else 3 * size, size)
+        self.from_neighbours = nn.Linear(3 * size, size, bias=False)
+        self.from_sentence = nn.Linear(3 * size, size)
+        self.from_stem = nn.Linear(size, size, bias=False)
+        self.output = nn.Linear(size, size, bias=False)
+        self.dropout = Dropout(dropout)
+
+    def forward(
+        self, words: Tensor, contexts: list[Tensor], layout: Layout, neighbours: Pool
+    ) -> tuple[Tensor, Tensor]:
+        """The new words, and each sentence's context. `contexts` holds the last layer's, if any."""
+        normal = _normalized(words)
+        means = layout.sentences.mean(normal)
+        sentences = layout.by_document(torch.cat([self.dropout(means), *contexts], dim=1))
+        context = self.dropout(self.reader(sentences, layout.sentence_counts)[layout.sentence_mask])
+
+        heard = self.from_neighbours(neighbours.spread(normal).view(-1, 3 * words.size(1)))
+        heard += layout.sentences.spread(self.from_sentence(torch.cat([context, means], dim=1)))
+        heard += layout.stems.spread(self.from_stem(layout.stems.mean(normal)))
+        return torch.addmm(words, heard.relu_(), self.output.weight.T), context
+
+
+class Network(nn.Module):
+    document_shares: Tensor  # the share of training documents that hold each stem
+    usual_log_length: Tensor
+
+    def __init__(self, stems: int, settings: ExpectSettings) -> None:
+        super().__init__()
+        size = settings.hidden_size
+        self.register_buffer("document_shares", torch.ones(stems))
+        self.register_buffer("usual_log_length", torch.zeros(()))
+        self.embedding = WordEmbedding(stems, size, settings.word_dropout)
+        self.dropout = Dropout(settings.dropout)
+        self.from_features = nn.Linear(FEATURES, size)
+        self.layers = nn.ModuleList(
+            Layer(size, settings.dropout, depth == 0) for depth in range(settings.layers)
+        )
+        self.word_head = nn.Linear(size, COUNTS + 1)
+        self.word_head.bias.data = torch.tensor(_STARTING_ODDS)
+        self.sentence_head = nn.Linear(3 * size, 1)
+        self.length_head = nn.Linear(2 * size, 1)
+
+    def forward(self, reading: Reading) -> Outputs:
+        device = self.document_shares.device
+        layout = Layout(reading, device)
+        words = self._embed(reading, layout)
+        contexts: list[Tensor] = []
+        for depth, layer in enumerate(self.layers):
+            neighbours = Pool(reading.neighbourhoods(2**depth), device)
+            words, context = layer(words, contexts, layout, neighbours)
+            contexts = [context]
+
+        words = _normalized(words)
+        # Each use of a stem or a pair is one more chance of its being copied, so their odds add.
+        odds = self.word_head(words).clamp(-20, 10).exp()
+        sentences = torch.cat([context, layout.sentences.mean(words)], dim=1)
+        lengths = layout.by_document(self.length_head(context)).sum(dim=(1, 2))
+        return Outputs(
+            layout.stems.sum(odds[:, :COUNTS]).log(),
+            layout.pairs.sum(odds[:, COUNTS:]).log()[:, 0],
+            self.sentence_head(sentences)[:, 0],
+            self.usual_log_length + lengths / layout.sentence_counts,
+        )
+
+    def _embed(self, reading: Reading, layout: Layout) -> Tensor:
+        """Word dropout hides every use of a stem at once, as a new name is hidden."""
+        shares = self.document_shares
+        ids = torch.from_numpy(reading.stem_ids[reading.stems.firsts]).to(shares.device)
+        rarity = -shares[ids.masked_fill(ids >= len(shares), UNKNOWN)].log().cpu().numpy()
+        features = torch.from_numpy(word_features(reading, rarity[reading.stems.of_word]))
+        words: Tensor = self.from_features(features.to(shares.device))
+        return words + layout.stems.spread(self.dropout(self.embedding(ids)))
+
+
+def _normalized(vectors: Tensor) -> Tensor:
+    return functional.layer_norm(vectors, vectors.shape[1:])

@@ -1,0 +1,39 @@
+"""EXPECT's settings. They load without torch."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from latsum.models.settings import Rate
+from latsum.section import Section
+
+
+class Shape(Section):
+    """What decides the weights' shapes."""
+
+    hidden_size: PositiveInt = 64
+    layers: Annotated[int, Field(ge=1, le=12)] = 3
+
+
+class Decoding(Section):
+    fewest_sentences: PositiveInt = 2
+    most_sentences: PositiveInt = 4
+    candidates: PositiveInt = 12
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        if self.fewest_sentences > self.most_sentences:
+            raise ValueError("fewest_sentences is more than most_sentences")
+        return self
+
+
+class Behaviour(Decoding):
+    """What can change without changing the weights' shapes."""
+
+    dropout: Rate = 0.1
+    word_dropout: Rate = 0.2
+
+
+class ExpectSettings(Shape, Behaviour):
+    language: str = "en"
+    sentence_per_line: bool = False

@@ -1,0 +1,20 @@
+"""EXPECT's summary: the sentences with the best expected ROUGE, as many as it likes."""
+
+from collections.abc import Sequence
+
+from latsum.models.choosing import Document, Length
+from latsum.pipeline.choosing import ChoosingStage
+from latsum.pipeline.predict_params import PredictParams
+
+
+class PredictExpect(ChoosingStage):
+    sections = {"predict": PredictParams}
+    inputs = {"documents": "data/tokenize", "model": "data/models/expect/seed-{seed}"}
+
+    def choose(self, documents: Sequence[Document]) -> list[list[int]]:
+        from latsum.models.devices import prepare_device
+        from latsum.models.expect.model import Expect
+
+        model = Expect.load(self.path("model")).to(prepare_device(self.runtime.device, threads=1))
+        model.trigram_blocking = self.params(PredictParams).trigram_blocking
+        return [choice.picks for choice in model.choose(documents, Length())]
