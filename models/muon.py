@@ -4,28 +4,39 @@ torch's own works in bfloat16, which most CPUs only emulate, and takes one matri
 """
 
 from collections import defaultdict
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 MOMENTUM = 0.95
 WEIGHT_DECAY = 0.1
+# At the full rate, the vectors of rare words soon learn their few documents by heart.
+EMBEDDING_PACE = 0.15
 _SMALLEST_SIDE = 9  # a thinner matrix is a head, whose rows have nothing to do with one another
 
 
 class Muon(torch.optim.AdamW):
     def __init__(self, module: nn.Module, lr: float, betas: tuple[float, float]) -> None:
-        tables = {layer.weight for layer in module.modules() if isinstance(layer, nn.Embedding)}
-        matrices, others = [], []
+        embedded = {layer.weight for layer in module.modules() if isinstance(layer, nn.Embedding)}
+        matrices, tables, others = [], [], []
         for weight in filter(lambda weight: weight.requires_grad, module.parameters()):
-            is_hidden = weight.dim() == 2 and min(weight.shape) >= _SMALLEST_SIDE
-            (matrices if is_hidden and weight not in tables else others).append(weight)
-        groups = [{"params": others}, {"params": matrices}]
+            if weight in embedded:
+                tables.append(weight)
+            elif weight.dim() == 2 and min(weight.shape) >= _SMALLEST_SIDE:
+                matrices.append(weight)
+            else:
+                others.append(weight)
+        groups: list[dict[str, Any]] = [
+            {"params": matrices},
+            {"params": tables, "lr": lr * EMBEDDING_PACE},
+            {"params": others},
+        ]
         super().__init__(groups, lr, betas, weight_decay=WEIGHT_DECAY, fused=True)
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        group = self.param_groups[1]
+        group = self.param_groups[0]
         by_shape = defaultdict(list)
         for weight in filter(lambda weight: weight.grad is not None, group["params"]):
             # `step` is there because AdamW expects it in any state that it loads.

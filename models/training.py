@@ -58,6 +58,7 @@ def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path)
     """Train, leave the best weights in `objective.module`, and return the curve."""
     module = objective.module
     optimizer = _optimizer(module, schedule)
+    first_rates = [group["lr"] for group in optimizer.param_groups]
     progress = Progress()
     if checkpoint.exists():
         progress = Progress(**load_checkpoint(checkpoint, module, optimizer))
@@ -73,8 +74,8 @@ def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path)
         for place in range(progress.step % steps, steps):
             if schedule.lr_decay:
                 remaining = 1 - progress.step / (steps * schedule.epochs)
-                for group in optimizer.param_groups:
-                    group["lr"] = schedule.lr * remaining
+                for group, rate in zip(optimizer.param_groups, first_rates, strict=True):
+                    group["lr"] = rate * remaining
             progress.unlogged.append(_update(objective, batches[place], optimizer, schedule))
             progress.step += 1
             if place in logged:

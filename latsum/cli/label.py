@@ -68,7 +68,7 @@ def label(
 
     check_language(language)
     if output:
-        table_output.check_destination(output, "--output", inputs=[file])
+        table_output.check_table_destination(output, "--output", inputs=[file])
     table = label_input.Examples(file, document_column, summary_columns, id_column, encoding)
     label_input.inspect(table, language)
 

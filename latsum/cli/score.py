@@ -91,7 +91,7 @@ def score(
     if sentence_separator == "":
         raise click.UsageError("--sentence-separator needs some text, such as '<q>'.")
     if per_document:
-        table_output.check_destination(
+        table_output.check_table_destination(
             per_document, "--per-document", inputs=[file, *reference_files]
         )
     if reference_files:

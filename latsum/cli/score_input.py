@@ -1,12 +1,11 @@
 """What `latsum score` reads: a table or parallel text files, as summaries and references."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from latsum.corpus.decoding import open_text
-from latsum.corpus.records import MAX_CHARACTERS, is_blank, too_long
+from latsum.corpus.parallel import read_parallel_lines
+from latsum.corpus.records import is_blank
 from latsum.corpus.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.errors import LatsumError
 
@@ -44,32 +43,13 @@ def read_parallel_files(
 ) -> Iterator[Candidate]:
     """Line n of every file is one document, whose id is n."""
     paths = [summary_file, *reference_files]
-    files = [_read_lines(path, encoding) for path in paths]
-    for number, lines in enumerate(zip_longest(*files), 1):
-        if not any(line and line.strip() for line in lines):
-            continue  # an empty row, as in a table
-        if None in lines:
-            counts = ", ".join(f"{p} has {len(f):,}" for p, f in zip(paths, files, strict=True))
-            raise LatsumError(
-                f"The files differ in their number of lines: {counts}. "
-                "Each needs one line for each document, and a blank line for an empty summary."
-            )
-        yield Candidate(str(number), lines[0], list(lines[1:]))
-
-
-def _read_lines(path: Path, encoding: str) -> list[str]:
-    if is_table(path):
+    for path in filter(is_table, paths):
         raise LatsumError(
             f"{path} is a table, but --references is for text files with a document a line. "
             "For a table, use --summary-column and --reference-column."
         )
-    lines = []
-    with open_text(path, encoding) as file:
-        while line := file.readline(MAX_CHARACTERS + 1):
-            lines.append(line.removesuffix("\n"))
-            if len(lines[-1]) > MAX_CHARACTERS:
-                raise too_long(f"{path}, line {len(lines)}")
-    return lines
+    for number, (summary, *references) in read_parallel_lines(paths, encoding):
+        yield Candidate(str(number), summary, references)
 
 
 def gather(

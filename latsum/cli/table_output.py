@@ -3,15 +3,12 @@
 import csv
 import io
 import json
-import os
-import shutil
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from latsum.cli.destinations import check_destination, destination
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
@@ -24,54 +21,23 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 _ROW_GROUP = 1024
 
 
-def check_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> None:
-    """Refuse a file now, and not after minutes of work."""
+def check_table_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> None:
     if path.suffix.lower() not in _SUFFIXES:
-        problem = f"its name must end in one of {', '.join(_SUFFIXES)}"
-    elif not path.parent.is_dir():
-        problem = f"the folder {path.parent} does not exist"
-    elif path.exists() and any(path.samefile(file) for file in inputs):
-        problem = "it is an input of this command; choose another name"
-    elif not all(
-        os.access(each, os.W_OK) for each in (path, path.resolve().parent) if each.exists()
-    ):
-        problem = "you lack permission to write there"
-    else:
-        return
-    raise LatsumError(f"Cannot write {option} {path}: {problem}.")
+        endings = ", ".join(_SUFFIXES)
+        raise LatsumError(f"Cannot write {option} {path}: its name must end in one of {endings}.")
+    check_destination(path, option, inputs=inputs)
 
 
 def write_rows(path: Path | None, rows: Rows, schema: "Callable[[], pa.Schema]") -> None:
     """With no path, JSON Lines go to standard output. Only Parquet asks for the schema."""
-    if path is None:
-        _write_json_lines(sys.stdout.buffer, rows)
-        return
-    with _whole_file(path) as file:
-        if path.suffix.lower() == ".parquet":
+    suffix = path and path.suffix.lower()
+    with destination(path) as file:
+        if suffix == ".parquet":
             _write_parquet(file, rows, schema())
-        elif path.suffix.lower() == ".csv":
+        elif suffix == ".csv":
             _write_csv(file, rows)
         else:
             _write_json_lines(file, rows)
-
-
-@contextmanager
-def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes its name only once it is whole."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
-        with path.open("wb") as stream:
-            yield stream
-        return
-    partial = path.with_name(f".latsum-{os.urandom(6).hex()}.partial")
-    try:
-        with partial.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, partial)
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _write_parquet(file: IO[bytes], rows: Rows, schema: "pa.Schema") -> None:

@@ -4,9 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from latsum.corpus.limits import MAX_CHARACTERS as MAX_CHARACTERS
-from latsum.corpus.limits import too_long as too_long
-
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 

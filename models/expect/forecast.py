@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 COUNTS = 3  # a stem's probabilities are for at least 1, 2 and 3 uses
+BLOCKED = 100.0  # outweighs any ROUGE, so trigram blocking gives way only where nothing is left
 
 
 @dataclass(frozen=True)

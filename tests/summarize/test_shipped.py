@@ -1,0 +1,53 @@
+"""The shipped model: its files, and the figures that the docs give for it."""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from latsum import Summarizer
+from latsum.models.shipped import SHIPPED
+from latsum.rouge.engines import score
+from latsum.rouge.scores import MEASURES
+from latsum.text.vocabulary import SPECIAL_WORDS
+
+ROOT = Path(__file__).parents[2]
+
+
+def f_scores(model, documents, references):
+    summaries = Summarizer.load(model).batch(list(documents))
+    report = score(summaries, [[reference] for reference in references], "fast").report()
+    return {measure: report[measure]["f"] for measure in MEASURES}
+
+
+def test_it_is_small_and_holds_only_weights_and_single_stems():
+    names = {file.name for file in SHIPPED.iterdir()}
+    assert names == {"README.md", "model.json", "model.safetensors", "vocabulary.json"}
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) <= 10_000_000
+    stems = json.loads((SHIPPED / "vocabulary.json").read_text())[len(SPECIAL_WORDS) :]
+    assert all(re.fullmatch(r"[a-z0-9_-]+", stem) for stem in stems)
+
+
+def test_it_beats_lead3_on_the_sample_which_it_never_saw():
+    sample = pd.read_json(ROOT / "data/sample/train.jsonl", lines=True)
+    shipped, lead = (f_scores(m, sample.article, sample.highlights) for m in ("shipped", "lead3"))
+    assert all(shipped[measure] > lead[measure] + 2 for measure in MEASURES)
+
+
+def test_the_readmes_summary_is_the_one_that_it_writes(run):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    path, shown = re.search(r"\$ latsum summarize (\S+)\n(.*?)```", readme, re.S).groups()
+    assert run(ROOT / path, "--model", "shipped").stdout.split() == shown.split()
+
+
+@pytest.mark.slow
+def test_the_published_row_is_this_models(cnndm):
+    from latsum.text.tokenize import tokenize_reference
+
+    test = pd.read_parquet(cnndm / "test.parquet")
+    references = ("\n".join(tokenize_reference(text, tokenized=True)) for text in test.highlights)
+    row = json.loads((ROOT / "docs/results/cnndm.json").read_text())["expect"]
+    published = {measure: row[measure]["f"] for measure in MEASURES}
+    assert f_scores("shipped", test.article, references) == pytest.approx(published, abs=0.02)
