@@ -321,6 +321,7 @@ stages:
         - models/expect/decoding.py
         - models/expect/features.py
         - models/expect/forecast.py
+        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
@@ -977,6 +978,7 @@ stages:
         - models/expect/decoding.py
         - models/expect/features.py
         - models/expect/forecast.py
+        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
@@ -1028,6 +1030,7 @@ stages:
         - models/expect/decoding.py
         - models/expect/features.py
         - models/expect/forecast.py
+        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
@@ -1067,6 +1070,7 @@ stages:
         - models/expect/decoding.py
         - models/expect/features.py
         - models/expect/forecast.py
+        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
