@@ -60,7 +60,7 @@ stages:
     cmd: python -m latsum run oracle
     params:
       - oracle
-      - tokenize
+      - tokenize.language
     deps:
       - data/tokenize
       - latsum/languages.py
@@ -97,7 +97,7 @@ stages:
       cmd: python -m latsum run score_lead3@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/lead3/seed-${item}
@@ -152,7 +152,7 @@ stages:
       cmd: python -m latsum run score_lead@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/lead/seed-${item}
@@ -187,7 +187,7 @@ stages:
       cmd: python -m latsum run predict_lexrank@${item}
       params:
         - predict
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - latsum/languages.py
@@ -214,7 +214,7 @@ stages:
       cmd: python -m latsum run score_lexrank@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/lexrank/seed-${item}
@@ -249,7 +249,7 @@ stages:
       cmd: python -m latsum run predict_textrank@${item}
       params:
         - predict
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - latsum/languages.py
@@ -276,7 +276,7 @@ stages:
       cmd: python -m latsum run score_textrank@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/textrank/seed-${item}
@@ -328,6 +328,7 @@ stages:
         - models/expect/pooling.py
         - models/expect/reading.py
         - models/expect/settings.py
+        - models/feeding.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -353,7 +354,7 @@ stages:
       cmd: python -m latsum run score_shipped@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/shipped/seed-${item}
@@ -402,7 +403,7 @@ stages:
       cmd: python -m latsum run score_oracle@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/oracle/seed-${item}
@@ -470,7 +471,8 @@ stages:
       cmd: python -m latsum run extractor@${item}
       params:
         - extractor
-        - tokenize
+        - tokenize.language
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -480,8 +482,10 @@ stages:
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
+        - models/feeding.py
         - models/layers.py
         - models/muon.py
+        - models/precision.py
         - models/ragged.py
         - models/selection.py
         - models/settings.py
@@ -553,7 +557,7 @@ stages:
       cmd: python -m latsum run score_extract@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/extract/seed-${item}
@@ -588,7 +592,7 @@ stages:
       cmd: python -m latsum run pairs@${item}
       params:
         - pairs
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - latsum/languages.py
@@ -621,8 +625,10 @@ stages:
         - models/compressor.py
         - models/compressor_settings.py
         - models/devices.py
+        - models/feeding.py
         - models/layers.py
         - models/muon.py
+        - models/precision.py
         - models/ragged.py
         - models/settings.py
         - models/storage.py
@@ -647,6 +653,7 @@ stages:
         - models/compressor.py
         - models/compressor_settings.py
         - models/devices.py
+        - models/feeding.py
         - models/layers.py
         - models/ragged.py
         - models/settings.py
@@ -674,10 +681,12 @@ stages:
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
+        - models/feeding.py
         - models/latent.py
         - models/latent_settings.py
         - models/layers.py
         - models/muon.py
+        - models/precision.py
         - models/ragged.py
         - models/reward.py
         - models/selection.py
@@ -749,7 +758,7 @@ stages:
       cmd: python -m latsum run score_latent@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/latent/seed-${item}
@@ -794,10 +803,12 @@ stages:
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
+        - models/feeding.py
         - models/latent.py
         - models/latent_settings.py
         - models/layers.py
         - models/muon.py
+        - models/precision.py
         - models/ragged.py
         - models/reward.py
         - models/selection.py
@@ -869,7 +880,7 @@ stages:
       cmd: python -m latsum run score_latent_tuned@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/latent_tuned/seed-${item}
@@ -912,6 +923,7 @@ stages:
         - models/compressor.py
         - models/compressor_settings.py
         - models/devices.py
+        - models/feeding.py
         - models/layers.py
         - models/ragged.py
         - models/rewriting.py
@@ -931,7 +943,7 @@ stages:
       cmd: python -m latsum run score_latent_compress@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/latent_compress/seed-${item}
@@ -966,7 +978,8 @@ stages:
       cmd: python -m latsum run expect@${item}
       params:
         - expect
-        - tokenize
+        - tokenize.language
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -988,8 +1001,10 @@ stages:
         - models/expect/settings.py
         - models/expect/starting.py
         - models/expect/vectors.py
+        - models/feeding.py
         - models/layers.py
         - models/muon.py
+        - models/precision.py
         - models/ragged.py
         - models/selection.py
         - models/settings.py
@@ -1037,6 +1052,7 @@ stages:
         - models/expect/pooling.py
         - models/expect/reading.py
         - models/expect/settings.py
+        - models/feeding.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -1058,7 +1074,7 @@ stages:
     do:
       cmd: python -m latsum run predict_expect@${item}
       params:
-        - predict
+        - predict.trigram_blocking
       deps:
         - data/tokenize
         - data/models/expect/seed-${item}
@@ -1077,6 +1093,7 @@ stages:
         - models/expect/pooling.py
         - models/expect/reading.py
         - models/expect/settings.py
+        - models/feeding.py
         - models/layers.py
         - models/ragged.py
         - models/selection.py
@@ -1101,7 +1118,7 @@ stages:
       cmd: python -m latsum run score_expect@${item}
       params:
         - score
-        - tokenize
+        - tokenize.language
       deps:
         - data/tokenize
         - data/predict/expect/seed-${item}
@@ -1135,7 +1152,8 @@ stages:
     params:
       - runs
       - report
-      - tokenize
+      - tokenize.language
+      - tokenize.sentence_per_line
       - predict
       - lead
       - shipped
@@ -1144,7 +1162,6 @@ stages:
       - data/models
       - latsum/languages.py
       - pipeline/best.py
-      - pipeline/code.py
       - pipeline/dvc_file.py
       - pipeline/graph.py
       - pipeline/link.py
@@ -1153,6 +1170,7 @@ stages:
       - pipeline/runs.py
       - pipeline/stage.py
       - pipeline/stages/report.py
+      - pipeline/stamps.py
       - pipeline/text_params.py
       - latsum/rouge/scores.py
     outs:

@@ -189,7 +189,7 @@ expect:
   min_count: 2
   # With start_from, these two must be the shipped model's.
   hidden_size: 64
-  layers: 3
+  layers: 2
   # Training reads this many sentences of a document. Summarizing reads them all.
   max_sentences: 80
   dropout: 0.1
@@ -204,7 +204,7 @@ expect:
   optimizer: muon
   lr: 0.005
   lr_decay: true
-  betas: [0.9, 0.999]
+  betas: [0.9, 0.99]
   clip_norm: 1.0
   validations_per_epoch: 1
   train_embeddings: true
@@ -238,3 +238,11 @@ runtime:
   device: auto
   # Processes that work on a stage's shards.
   workers: 1
+  # In place of device, as in ["cuda:0", "cuda:1"]. Each gets a process, or a share of the workers.
+  devices: []
+  # The URL of a `latsum scheduler`. Shards and training then go to the workers that join it.
+  scheduler: null
+  # How many seconds work may wait with no such worker alive.
+  worker_wait: 600
+  # The most training that a crash can lose.
+  checkpoint_seconds: 60

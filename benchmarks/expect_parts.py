@@ -108,7 +108,10 @@ def train_without(part: str, rows: pd.DataFrame) -> Expect:
 def nats(model: Expect, rows: pd.DataFrame) -> float:
     """The loss on a document's stems and pairs. It is far less noisy than ROUGE."""
     objective = ForecastLikelihood(model, list(examples(model, rows)), dict)
-    losses = ((len(batch), objective.loss(batch)[1]) for batch in by_length(objective.lengths, 8))
+    losses = (
+        (len(batch), objective.loss(objective.batch(batch))[1])
+        for batch in by_length(objective.lengths, 8)
+    )
     return sum(size * (loss["stem_loss"] + loss["pair_loss"]) for size, loss in losses) / len(rows)
 
 

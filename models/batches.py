@@ -10,6 +10,8 @@ from torch import Tensor
 from latsum.models.ragged import Ragged
 from latsum.text.vocabulary import Vocabulary
 
+CPU = torch.device("cpu")
+
 
 class SentenceBatch(NamedTuple):
     words: Tensor  # [sentences, words]
@@ -42,7 +44,7 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def batch(self, rows: np.ndarray, device: torch.device) -> SentenceBatch:
+    def batch(self, rows: np.ndarray, device: torch.device = CPU) -> SentenceBatch:
         words, lengths = self.ids.padded(rows)
         return SentenceBatch(
             torch.from_numpy(words).to(device, torch.long), torch.from_numpy(lengths).to(device)
@@ -64,7 +66,7 @@ class Documents:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def batch(self, rows: np.ndarray, device: torch.device) -> DocumentBatch:
+    def batch(self, rows: np.ndarray, device: torch.device = CPU) -> DocumentBatch:
         sentences = np.concatenate([np.arange(*self._offsets[row : row + 2]) for row in rows])
         return DocumentBatch(
             self._sentences.batch(sentences, device),

@@ -20,6 +20,7 @@ from torch.nn import functional
 from latsum.models.batches import SentenceBatch, Sentences, by_length
 from latsum.models.compressor_settings import CompressorSettings
 from latsum.models.devices import device_of
+from latsum.models.feeding import fed
 from latsum.models.layers import (
     BiLSTM,
     Dropout,
@@ -136,9 +137,17 @@ class Compressor(StoredModel):
         return (following.generating * generated + copied).clamp_min(1e-30).log()
 
 
+class PairBatch(NamedTuple):
+    sources: SentenceBatch
+    targets: SentenceBatch
+
+
 class Pairs(NamedTuple):
     sources: Sentences
     targets: Sentences
+
+    def batch(self, rows: np.ndarray) -> PairBatch:
+        return PairBatch(self.sources.batch(rows), self.targets.batch(rows))
 
 
 class PairLikelihood:
@@ -148,19 +157,21 @@ class PairLikelihood:
         self.module, self.training, self.validation = model, training, validation
         self.lengths = training.sources.ids.lengths()
 
-    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
-        nats, tokens = self._nats(self.training, examples)
+    def batch(self, examples: np.ndarray) -> PairBatch:
+        return self.training.batch(examples)
+
+    def loss(self, batch: PairBatch) -> tuple[Tensor, dict[str, float]]:
+        nats, tokens = self._nats(batch)
         loss = nats / tokens
         return loss, {"loss": loss.item()}
 
     def validate(self) -> dict[str, float]:
-        batches = by_length(self.validation.sources.ids.lengths(), 128)
-        nats, tokens = zip(*(self._nats(self.validation, rows) for rows in batches), strict=True)
+        rows = by_length(self.validation.sources.ids.lengths(), 128)
+        batches = fed(self.validation.batch, rows, device_of(self.module))
+        nats, tokens = zip(*map(self._nats, batches), strict=True)
         loss = float(sum(nats) / sum(tokens))
         return {"validation_loss": loss, "validation_score": -loss}
 
-    def _nats(self, pairs: Pairs, rows: np.ndarray) -> tuple[Tensor, Tensor]:
-        device = device_of(self.module)
-        source = self.module.encode(pairs.sources.batch(rows, device))
-        targets = pairs.targets.batch(rows, device)
+    def _nats(self, batch: PairBatch) -> tuple[Tensor, Tensor]:
+        source, targets = self.module.encode(batch.sources), batch.targets
         return -self.module.log_likelihoods(source, targets).sum(), targets.lengths.sum()

@@ -20,7 +20,10 @@ def prepare_device(name: str, threads: int) -> torch.device:
         name = "cuda" if torch.cuda.is_available() else "cpu"
     device = torch.device(name)
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        raise LatsumError(f"There is no device {name} here. Set runtime.device to auto or cpu.")
+        raise LatsumError(
+            f"There is no device {name} here: torch sees {torch.cuda.device_count()} GPUs. "
+            "Name another, or cpu, in runtime.device, runtime.devices or the worker's --device."
+        )
     return device
 
 

@@ -62,9 +62,9 @@ class Extractor(StoredModel):
         logits: Tensor = self.output(states)
         return logits[..., 1] - logits[..., 0]
 
-    def label_loss(self, encoded: Tensor, mask: Tensor, labels: np.ndarray) -> Tensor:
+    def label_loss(self, encoded: Tensor, mask: Tensor, labels: Tensor) -> Tensor:
         """The negative log-likelihood of a document's labels, averaged over the documents."""
-        given = torch.from_numpy(labels).to(encoded)
+        given = labels.float()
         log_odds = self.log_odds(self.decode(encoded, given))
         return -(label_log_probabilities(log_odds, given) * mask).sum(dim=1).mean()
 
@@ -141,8 +141,10 @@ class LabelLikelihood:
         self.module, self.documents, self.labels = model, documents, labels
         self.lengths, self.validate = documents.lengths, validate
 
-    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
-        model = self.module
-        encoded, mask = model.encode(self.documents.batch(examples, device_of(model)))
-        loss = model.label_loss(encoded, mask, self.labels.padded(examples)[0])
+    def batch(self, examples: np.ndarray) -> tuple[DocumentBatch, Tensor]:
+        return self.documents.batch(examples), torch.from_numpy(self.labels.padded(examples)[0])
+
+    def loss(self, batch: tuple[DocumentBatch, Tensor]) -> tuple[Tensor, dict[str, float]]:
+        documents, labels = batch
+        loss = self.module.label_loss(*self.module.encode(documents), labels)
         return loss, {"loss": loss.item()}

@@ -7,17 +7,24 @@ The paper draws one sample and subtracts a learned baseline. `Reinforcement` can
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from latsum.models.batches import Documents
+from latsum.models.batches import DocumentBatch, Documents
 from latsum.models.devices import device_of
 from latsum.models.extractor import Extractor, label_log_probabilities
 from latsum.models.latent_settings import Reinforcement
 from latsum.models.ragged import Ragged
-from latsum.models.reward import ScoreMatrices, summary_reward
+from latsum.models.reward import ScoreBatch, ScoreMatrices, summary_reward
+
+
+class RewardedBatch(NamedTuple):
+    documents: DocumentBatch
+    scores: ScoreBatch
+    labels: Tensor
 
 
 class ExpectedReward:
@@ -40,16 +47,19 @@ class ExpectedReward:
             nn.init.zeros_(weights)  # a random start would dwarf rewards of about 0.05
         self.module = nn.ModuleList([model, self.regression])
 
-    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
-        encoded, mask = self.model.encode(self.documents.batch(examples, device_of(self.model)))
-        loss, measures = self._reinforce(examples, encoded, mask)
-        if self.recipe.label_weight:
-            labels, _ = self.labels.padded(examples)
-            loss = loss + self.recipe.label_weight * self.model.label_loss(encoded, mask, labels)
+    def batch(self, examples: np.ndarray) -> RewardedBatch:
+        labels = torch.from_numpy(self.labels.padded(examples)[0])
+        return RewardedBatch(self.documents.batch(examples), self.scores.batch(examples), labels)
+
+    def loss(self, batch: RewardedBatch) -> tuple[Tensor, dict[str, float]]:
+        encoded, mask = self.model.encode(batch.documents)
+        loss, measures = self._reinforce(batch.scores, encoded, mask)
+        if weight := self.recipe.label_weight:
+            loss = loss + weight * self.model.label_loss(encoded, mask, batch.labels)
         return loss, measures
 
     def _reinforce(
-        self, examples: np.ndarray, encoded: Tensor, mask: Tensor
+        self, scores: ScoreBatch, encoded: Tensor, mask: Tensor
     ) -> tuple[Tensor, dict[str, float]]:
         model, samples = self.model, self.recipe.samples
         encoded, mask = (part.repeat_interleave(samples, dim=0) for part in (encoded, mask))
@@ -58,8 +68,7 @@ class ExpectedReward:
         states = model.decode(encoded, chosen)
         log_odds = model.log_odds(states)
 
-        scores = self.scores.batch(examples, encoded.device)
-        rewards = summary_reward(scores, chosen.view(len(examples), samples, -1), self.recipe.alpha)
+        rewards = summary_reward(scores, chosen.unflatten(0, (-1, samples)), self.recipe.alpha)
         advantages, baseline_loss = self._advantages(rewards, states, mask)
         reinforced = advantages * label_log_probabilities(log_odds, chosen)  # Equation 9
         entropy = -label_log_probabilities(log_odds.detach(), log_odds.detach().sigmoid())

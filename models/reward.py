@@ -33,20 +33,18 @@ class ScoreMatrices:
             self._flat.append([score for sentence in matrix for score in sentence])
             self.sentences.append(len(matrix))
 
-    def batch(self, rows: Iterable[int], device: torch.device) -> ScoreBatch:
+    def batch(self, rows: Iterable[int]) -> ScoreBatch:
         matrices = [self._flat[row].reshape(self.sentences[row], -1) for row in rows]
         shapes = np.array([matrix.shape for matrix in matrices])
         scores = np.zeros((len(matrices), *shapes.max(axis=0)), np.float32)
         for padded, matrix in zip(scores, matrices, strict=True):
             padded[: matrix.shape[0], : matrix.shape[1]] = matrix
-        return ScoreBatch(
-            torch.tensor(scores, device=device), torch.tensor(shapes[:, 1]).to(device)
-        )
+        return ScoreBatch(torch.from_numpy(scores), torch.tensor(shapes[:, 1]))
 
     def mean_reward(self, picks: Sequence[Sequence[int]], alpha: float) -> float:
         """The mean R of one summary a document. Sentences without scores are left out."""
         total = 0.0
         for row, summary in enumerate(picks):
             chosen = torch.tensor(np.isin(np.arange(self.sentences[row]), summary))[None, None]
-            total += summary_reward(self.batch([row], torch.device("cpu")), chosen, alpha).item()
+            total += summary_reward(self.batch([row]), chosen, alpha).item()
         return total / len(picks)

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from latsum.section import Section
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
+Betas = Annotated[list[Rate], Field(min_length=2, max_length=2)]
 Optimizer = Literal["adam", "muon", "sgd"]
 
 
@@ -16,7 +17,7 @@ class Schedule(Section):
     optimizer: Optimizer
     lr: PositiveFloat
     lr_decay: bool = False
-    betas: Annotated[list[Rate], Field(min_length=2, max_length=2)] = [0.9, 0.999]
+    betas: Betas = [0.9, 0.999]
     clip_norm: PositiveFloat
     validations_per_epoch: PositiveInt
     train_embeddings: bool

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-import latsum
+from latsum import errors
 
-SHIPPED = Path(latsum.__file__).parent / "shipped"
+# In a checkout, this file lies outside the package's own folder.
+SHIPPED = Path(errors.__file__).parent / "shipped"
 # For the stages that read it.
 SHIPPED_FILES = ("shipped/*.json", "shipped/*.safetensors")

@@ -5,7 +5,7 @@ import math
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -13,14 +13,16 @@ from torch import Tensor, nn
 
 from latsum.errors import LatsumError
 from latsum.models.batches import shuffled
-from latsum.models.checkpoint import load_checkpoint, save_checkpoint
+from latsum.models.checkpoint import Trained, load_checkpoint, save_checkpoint
+from latsum.models.devices import device_of
+from latsum.models.feeding import fed
 from latsum.models.layers import WordEmbedding
 from latsum.models.muon import Muon
+from latsum.models.precision import Precision, precision_for
 from latsum.models.settings import Schedule
 
 logger = logging.getLogger(__name__)
 
-CHECKPOINT_SECONDS = 60.0
 CURVE_POINTS_PER_EPOCH = 10
 
 Measures = dict[str, float]
@@ -37,8 +39,11 @@ class Objective(Protocol):
     def lengths(self) -> np.ndarray:
         """Each training example's length."""
 
-    def loss(self, examples: np.ndarray) -> tuple[Tensor, Measures]:
-        """The loss to minimise, and the figures to log."""
+    def batch(self, examples: np.ndarray) -> Any:
+        """Those examples as tuples of tensors, on the CPU."""
+
+    def loss(self, batch: Any) -> tuple[Tensor, Measures]:
+        """The loss to minimise, and the figures to log. The batch is now on the device."""
 
     def validate(self) -> Measures:
         """Figures to log. The weights with the highest `validation_score` are kept."""
@@ -54,14 +59,21 @@ class Progress:
     best_weights: dict[str, Tensor] = field(default_factory=dict)
 
 
-def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path) -> list[Measures]:
+def train(
+    objective: Objective,
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path,
+    checkpoint_seconds: float = 60,
+) -> list[Measures]:
     """Train, leave the best weights in `objective.module`, and return the curve."""
-    module = objective.module
-    optimizer = _optimizer(module, schedule)
+    module, device = objective.module, device_of(objective.module)
+    optimizer, precision = _optimizer(module, schedule), precision_for(device)
+    trained = Trained(module, optimizer, precision.scaler)
     first_rates = [group["lr"] for group in optimizer.param_groups]
     progress = Progress()
     if checkpoint.exists():
-        progress = Progress(**load_checkpoint(checkpoint, module, optimizer))
+        progress = Progress(**load_checkpoint(checkpoint, trained))
         logger.info("Going on from step %d.", progress.step)
 
     steps = math.ceil(len(objective.lengths) / schedule.batch_size)
@@ -70,19 +82,21 @@ def train(objective: Objective, schedule: Schedule, seed: int, checkpoint: Path)
     saved_at = time.monotonic()
     for epoch in range(progress.step // steps, schedule.epochs):
         random = np.random.default_rng([seed, epoch])
-        batches = shuffled(objective.lengths, schedule.batch_size, random)
-        for place in range(progress.step % steps, steps):
+        done = progress.step % steps
+        batches = shuffled(objective.lengths, schedule.batch_size, random)[done:]
+        for place, batch in enumerate(fed(objective.batch, batches, device), start=done):
             if schedule.lr_decay:
                 remaining = 1 - progress.step / (steps * schedule.epochs)
                 for group, rate in zip(optimizer.param_groups, first_rates, strict=True):
                     group["lr"] = rate * remaining
-            progress.unlogged.append(_update(objective, batches[place], optimizer, schedule))
+            progress.unlogged.append(_update(objective, batch, optimizer, precision, schedule))
             progress.step += 1
             if place in logged:
                 validation = _validate(objective, progress) if place in validated else {}
                 _log(progress, steps, validation)
-            if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-                save_checkpoint(checkpoint, module, optimizer, vars(progress))
+            is_last = progress.step == steps * schedule.epochs
+            if is_last or time.monotonic() - saved_at >= checkpoint_seconds:
+                save_checkpoint(checkpoint, trained, vars(progress))
                 saved_at = time.monotonic()
 
     module.load_state_dict(progress.best_weights)
@@ -110,16 +124,25 @@ def _evenly_spaced(steps: int, count: int) -> set[int]:
 
 
 def _update(
-    objective: Objective, examples: np.ndarray, optimizer: torch.optim.Optimizer, schedule: Schedule
+    objective: Objective,
+    batch: Any,
+    optimizer: torch.optim.Optimizer,
+    precision: Precision,
+    schedule: Schedule,
 ) -> Measures:
     objective.module.train()
-    loss, measures = objective.loss(examples)
+    with precision.autocast:
+        loss, measures = objective.loss(batch)
     optimizer.zero_grad()
-    loss.backward()
+    scaler = precision.scaler
+    scaler.scale(loss).backward()
+    scaler.unscale_(optimizer)
     norm = nn.utils.clip_grad_norm_(objective.module.parameters(), schedule.clip_norm)
-    if not torch.isfinite(loss.detach() + norm):
+    if torch.isfinite(loss.detach() + norm):
+        optimizer.step()
+    elif not torch.isfinite(loss) or scaler.get_scale() <= 1:  # or else the scale was too high
         raise LatsumError("The loss or its gradient is no longer finite. Try a lower `lr`.")
-    optimizer.step()
+    scaler.update()
     return measures
 
 

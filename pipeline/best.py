@@ -10,7 +10,7 @@ from typing import Any
 
 from latsum.errors import LatsumError
 from latsum.pipeline.predict_params import LeadParams, PredictParams, ShippedParams
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import TextParams
 from latsum.rouge.scores import MEASURES
 
 BEST_FILE = Path("results/best.json")
@@ -24,7 +24,7 @@ Totals = Mapping[int, Mapping[str, Any]]
 class Commands:
     """What `latsum summarize` must be told, to summarize as a system of the pipeline does."""
 
-    text: TokenizeParams
+    text: TextParams
     predict: PredictParams
     lead: LeadParams
     shipped: ShippedParams

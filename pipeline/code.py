@@ -4,17 +4,15 @@ import ast
 from functools import cache
 from pathlib import Path
 
-import latsum
 from latsum.pipeline.stage import Stage
+from latsum.pipeline.stamps import PACKAGE
 
-PACKAGE = Path(latsum.__file__).parent
 # These move data or report faults, and change no result.
 PLUMBING = {
     "latsum.errors",
     "latsum.section",
+    "latsum.whole_files",
     "latsum.models.checkpoint",
-    "latsum.pipeline.runtime",
-    "latsum.pipeline.scratch",
     "latsum.pipeline.sharding",
     "latsum.pipeline.stage",
 }

@@ -55,6 +55,14 @@ def with_seed(stage: Stage, seed: object) -> Stage:
     return type(stage)(system=stage.system, seed=str(seed))
 
 
+def stage_named(label: str) -> Stage:
+    name, _, seed = label.partition("@")
+    for stage in STAGES:
+        if stage.fill(stage.name) == name:
+            return with_seed(stage, seed)
+    raise LatsumError(f"There is no stage {label}.")
+
+
 def active_stages(runs: Runs) -> list[Stage]:
     return [
         with_seed(stage, seed)

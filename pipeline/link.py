@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from latsum.pipeline.code import PACKAGE
+from latsum.pipeline.stamps import PACKAGE
 
 PACKAGE_LINK = Path(".latsum")
 # DVC names the first dependency that it cannot find, so this one's name says what to do.

@@ -9,7 +9,8 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from latsum.pipeline.params import SECTION_TYPES, read_yaml
-from latsum.pipeline.params_text import as_text, replace_text
+from latsum.pipeline.params_text import as_text
+from latsum.whole_files import write_whole
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def add_missing_params(path: Path) -> list[str]:
             added += [f"{name}.{key}" for key in missing]
             document = YAML().load(text)  # another section may be an alias of this one
     if added:
-        replace_text(path, text)
+        write_whole(path, text.encode())
         logger.info("Added to %s: %s.", path, ", ".join(added))
     return added
 

@@ -7,7 +7,8 @@ from typing import Any
 from latsum.errors import LatsumError
 from latsum.pipeline.migration import add_missing_params
 from latsum.pipeline.params import load_params, read_yaml
-from latsum.pipeline.params_text import as_text, replace_text
+from latsum.pipeline.params_text import as_text
+from latsum.whole_files import write_whole
 
 PRESETS_FOLDER = Path(__file__).parent / "presets"
 
@@ -33,5 +34,5 @@ def apply_overlay(overlay: Mapping[str, Mapping[str, Any]], params_file: Path) -
             if (old := document[section].get(key)) != value:
                 changes.append(f"{section}.{key}: {old} -> {value}")
                 document[section][key] = value
-    replace_text(params_file, as_text(document))
+    write_whole(params_file, as_text(document).encode())
     return changes

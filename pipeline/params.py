@@ -16,10 +16,19 @@ from latsum.pipeline.runtime import Runtime
 from latsum.section import Section
 
 PARAMS_FILE = Path("params.yaml")
-SECTION_TYPES: dict[str, type[Section]] = {
-    **{key: section for stage in STAGES for key, section in stage.section_types().items()},
-    "runtime": Runtime,
-}
+
+
+def _section_types() -> dict[str, type[Section]]:
+    """A stage that reads only some of a section's keys declares a base class of it."""
+    widest: dict[str, type[Section]] = {}
+    for stage in STAGES:
+        for key, section in stage.section_types().items():
+            if issubclass(section, widest.get(key, Section)):
+                widest[key] = section
+    return widest
+
+
+SECTION_TYPES: dict[str, type[Section]] = {**_section_types(), "runtime": Runtime}
 
 SectionT = TypeVar("SectionT", bound=Section)
 

@@ -1,7 +1,6 @@
 """Write `params.yaml` back, with its comments."""
 
 import io
-from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -21,10 +20,3 @@ def as_text(document: dict[str, Any]) -> str:
     yaml.dump(document, text)
     # Comments come back with the line ends that they were read with.
     return text.getvalue().replace("\r\n", "\n")
-
-
-def replace_text(path: Path, text: str) -> None:
-    """A failure leaves the old file whole."""
-    partial = path.with_suffix(".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)

@@ -5,9 +5,12 @@ from pydantic import PositiveInt
 from latsum.section import Section
 
 
-class PredictParams(Section):
-    sentences: PositiveInt
+class BlockingParams(Section):
     trigram_blocking: bool = False
+
+
+class PredictParams(BlockingParams):
+    sentences: PositiveInt
 
 
 class LeadParams(Section):

@@ -11,7 +11,6 @@ from pathlib import Path
 from ruamel.yaml.comments import CommentedSeq
 
 from latsum.errors import LatsumError
-from latsum.pipeline.code import PACKAGE
 from latsum.pipeline.data_options import DataOptions
 from latsum.pipeline.data_plan import DataPlan, plan_for_data
 from latsum.pipeline.dvc_file import render_dvc_file
@@ -20,6 +19,7 @@ from latsum.pipeline.link import PACKAGE_LINK
 from latsum.pipeline.migration import add_missing_params
 from latsum.pipeline.overlays import apply_overlay, apply_preset, preset_file
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
+from latsum.pipeline.stamps import PACKAGE
 
 TEMPLATE = Path(__file__).parent / "template"
 

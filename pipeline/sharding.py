@@ -3,15 +3,15 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import luigi
 import pyarrow as pa
 
 from latsum.corpus.records import SPLITS
-from latsum.errors import LatsumError
 from latsum.pipeline.table_stage import TableStage
 from latsum.pipeline.tables import Row, open_table, open_writer, read_shard, split_file, write_rows
+from latsum.whole_files import writing_whole
 
 logger = logging.getLogger(__name__)
 
@@ -63,14 +63,12 @@ class Shard(luigi.Task):
         return luigi.LocalTarget(self.file)
 
     def run(self) -> None:
-        if self.stage.scratch.failure.exists():
-            raise LatsumError("Another shard has failed.")
-        partial = self.file.with_suffix(".partial")
-        write_rows(partial, self.stage.schema, self.stage.rows(self))
-        partial.rename(self.file)
+        with writing_whole(self.file) as partial:
+            write_rows(partial, self.stage.schema, self.stage.rows(self))
+            self.stage.launch.check_unchanged()
         if self.count > 1:
             done = len(list(self.file.parent.glob(f"{self.split}-*.parquet")))
-            logger.info("%s: %d of %d shards", self.split, done, self.count)
+            logger.info("%s, %s: %d of %d shards", self.stage.label, self.split, done, self.count)
 
-    def on_failure(self, exception: BaseException) -> str:
-        return self.stage.on_failure(exception)
+    def on_failure(self, exception: BaseException) -> NoReturn:
+        self.stage.on_failure(exception)

@@ -1,13 +1,13 @@
 """What every stage is: a Luigi task that declares its params, inputs and output to DVC."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NoReturn, TypeVar
 
 import luigi
 
-from latsum.pipeline.runtime import Runtime
+from latsum.pipeline.launch import Launch
 from latsum.pipeline.scratch import Scratch
 from latsum.section import Section
 
@@ -18,6 +18,7 @@ class Stage(luigi.Task):
     """In the class attributes, `{system}` and `{seed}` stand for this task's own."""
 
     name: ClassVar[str]
+    # To read only some of a section's keys, name a base class that has just those.
     sections: ClassVar[Mapping[str, type[Section]]] = {}
     inputs: ClassVar[Mapping[str, str]] = {}
     folder: ClassVar[str]
@@ -25,11 +26,15 @@ class Stage(luigi.Task):
     tracked_paths: ClassVar[tuple[str, ...]] = ()
     # Files of the package that it reads and does not import, as glob patterns.
     package_files: ClassVar[tuple[str, ...]] = ()
+    # Whether `produce` is worth handing to a worker on another machine.
+    is_heavy: ClassVar[bool] = False
 
     # A stage with a system runs once for each seed that `runs` lists for it.
     system = luigi.StrParameter(default="")
     seed = luigi.StrParameter(default="")
-    scratch_folder = luigi.StrParameter(default="")
+    # These two are set when it runs. The file lies in its scratch.
+    launch_file = luigi.StrParameter(default="")
+    device = luigi.StrParameter(default="cpu")
 
     def produce(self, folder: Path) -> None:
         """Write the stage's files into `folder`, which is moved into place afterwards."""
@@ -52,22 +57,26 @@ class Stage(luigi.Task):
     def output_paths(self) -> list[str]:
         return [self.fill(self.folder)]
 
-    def path(self, name: str) -> Path:
-        """Where a declared input lies."""
-        return Path(self.fill(self.inputs[name]))
+    @cached_property
+    def launch(self) -> Launch:
+        return Launch.model_validate_json(Path(self.launch_file).read_bytes())
 
     @property
     def scratch(self) -> Scratch:
-        return Scratch(Path(self.scratch_folder))
+        return Scratch(Path(self.launch_file).parent)
+
+    def path(self, name: str) -> Path:
+        """Where a declared input lies."""
+        return Path(self.launch.places[self.fill(self.inputs[name])])
 
     def params(self, section: type[SectionT]) -> SectionT:
         """A declared section, as it was when the stage began. No other can be read."""
         keys = {declared: key for key, declared in self.section_types().items()}
-        return section(**json.loads(self.scratch.params.read_bytes())[keys[section]])
+        return section(**self.launch.params[keys[section]])
 
-    @property
-    def runtime(self) -> Runtime:
-        return Runtime.model_validate_json(self.scratch.runtime.read_bytes())
+    def requires(self) -> Sequence[luigi.Task]:
+        """Only its own shards. DVC decides what is stale, so Luigi never hears of other stages."""
+        return []
 
     def output(self) -> luigi.LocalTarget:
         return luigi.LocalTarget(self.scratch.finished)
@@ -77,6 +86,8 @@ class Stage(luigi.Task):
             folder = root / self.fill(self.folder)
             folder.mkdir(parents=True)
             self.produce(folder)
+            self.launch.check_unchanged()
 
-    def on_failure(self, exception: BaseException) -> str:
-        return self.scratch.record_failure(exception)
+    def on_failure(self, exception: BaseException) -> NoReturn:
+        """Luigi would log it, and go on to the next shard."""
+        raise exception

@@ -1,4 +1,4 @@
-"""The `tokenize` params, apart from the tokenizer, for the stages that need only the language."""
+"""The `tokenize` params, apart from the tokenizer, for the stages that need only some of them."""
 
 from typing import Literal
 
@@ -11,10 +11,8 @@ from latsum.section import Section
 LANGUAGE_SETTING = "`tokenize.language` in params.yaml"
 
 
-class TokenizeParams(Section):
-    input: Literal["auto", "raw", "tokenized"]
+class LanguageParams(Section):
     language: str = "en"
-    sentence_per_line: bool = False
 
     @field_validator("language")
     @classmethod
@@ -23,3 +21,13 @@ class TokenizeParams(Section):
             return check_language(code)
         except LatsumError as error:
             raise ValueError(str(error)) from error
+
+
+class TextParams(LanguageParams):
+    """What a model remembers."""
+
+    sentence_per_line: bool = False
+
+
+class TokenizeParams(TextParams):
+    input: Literal["auto", "raw", "tokenized"]

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class TrainingStage(TableStage):
+    is_heavy = True
+
     def begin(self, schedule: Schedule) -> "torch.device":
         """Call before building the model, whose first weights are random."""
         import torch
@@ -27,7 +29,7 @@ class TrainingStage(TableStage):
         from latsum.models.devices import prepare_device
 
         torch.manual_seed(int(self.seed))
-        return prepare_device(self.runtime.device, schedule.threads)
+        return prepare_device(self.device, schedule.threads)
 
     def read_vectors(self) -> tuple[Vocabulary, np.ndarray]:
         table = open_table(self.path("embeddings") / "vectors.parquet").read()
@@ -39,7 +41,15 @@ class TrainingStage(TableStage):
     ) -> None:
         from latsum.models.training import train
 
-        curve = train(objective, schedule, int(self.seed), self.scratch.checkpoint)
+        # All code and inputs are in memory by now, so no later edit can reach a checkpoint.
+        self.launch.check_unchanged()
+        curve = train(
+            objective,
+            schedule,
+            int(self.seed),
+            self.scratch.checkpoint,
+            self.launch.runtime.checkpoint_seconds,
+        )
         model.save(folder)
         write_table(folder / "curve.parquet", _curve_table(curve))
 

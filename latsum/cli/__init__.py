@@ -9,6 +9,7 @@ from latsum.cli.label import label
 from latsum.cli.project import check, init, preset, results, run, sync
 from latsum.cli.score import score
 from latsum.cli.summarize import summarize
+from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
 from latsum.messages import send_messages_to_stderr
 
@@ -24,7 +25,21 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[check, init, label, preset, results, run, score, summarize, sync]
+    cls=_Commands,
+    commands=[
+        check,
+        init,
+        label,
+        prefill,
+        preset,
+        results,
+        run,
+        scheduler,
+        score,
+        summarize,
+        sync,
+        worker,
+    ],
 )
 @click.version_option(__version__)
 def main() -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from latsum.errors import LatsumError
+from latsum.whole_files import writing_whole
 
 
 def check_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> None:
@@ -37,15 +38,10 @@ def destination(path: Path | None) -> Iterator[IO[bytes]]:
             yield stream
     else:
         path = path.resolve()
-        partial = path.with_name(f".latsum-{os.urandom(6).hex()}.partial")
-        try:
-            with partial.open("xb") as file:
-                if path.exists():
-                    shutil.copymode(path, partial)
-                yield file
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with writing_whole(path) as partial, partial.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
+            yield file
 
 
 def _is_stream(path: Path) -> bool:

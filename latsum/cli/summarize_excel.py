@@ -7,7 +7,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import IO, Any
 
-from latsum.cli.summarize_cells import Cells, as_text
+from latsum.cli.cells import Cells, as_text
 from latsum.errors import LatsumError
 
 _MAX_ROWS = 1_048_575  # below the header

@@ -6,7 +6,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from latsum.cli.summarize_cells import Cells, as_text
+from latsum.cli.cells import Cells, as_text
 from latsum.errors import LatsumError
 
 _MISFIT = (pa.ArrowException, OverflowError, UnicodeError)

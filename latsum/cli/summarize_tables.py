@@ -4,14 +4,13 @@ import csv
 import io
 import logging
 import pickle
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING
 
-from latsum.cli.summarize_cells import Cells, as_text
+from latsum.cli.cells import Cells, delimited_cell
 from latsum.cli.summarize_excel import check_fits_excel, write_excel
 from latsum.cli.summarize_input import Item
 from latsum.corpus.rows import Table
@@ -25,7 +24,6 @@ logger = logging.getLogger(__name__)
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
 
 _BATCH_ROWS = 256
-_FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?%?\Z)\s*[-+=@]")  # but -5 is a number
 
 
 def write_table(
@@ -113,11 +111,6 @@ def _write_delimited(
 ) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="")
     writer = csv.writer(text, delimiter=separator)
-    writer.writerow(map(_delimited_cell, columns))
-    writer.writerows(map(_delimited_cell, line) for line in lines)
+    writer.writerow(map(delimited_cell, columns))
+    writer.writerows(map(delimited_cell, line) for line in lines)
     text.detach()
-
-
-def _delimited_cell(value: object) -> str | None:
-    # The apostrophe keeps a spreadsheet from running the text as a formula.
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else as_text(value)

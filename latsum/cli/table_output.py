@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from latsum.cli.cells import delimited_cell
 from latsum.cli.destinations import check_destination, destination
 from latsum.errors import LatsumError
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 Rows = Iterable[Mapping[str, object]]
 
 _SUFFIXES = (".parquet", ".csv", ".jsonl")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _ROW_GROUP = 1024
 
 
@@ -56,14 +56,7 @@ def _write_csv(file: IO[bytes], rows: Rows) -> None:
         for number, row in enumerate(rows):
             if number == 0:
                 writer.writerow(row)
-            writer.writerow(map(_csv_cell, row.values()))
-
-
-def _csv_cell(value: object) -> object:
-    if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False)
-    # The apostrophe keeps a spreadsheet from running the text as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+            writer.writerow(map(delimited_cell, row.values()))
 
 
 def _write_json_lines(file: IO[bytes], rows: Rows) -> None:

@@ -101,7 +101,7 @@ def spelling(reading: Reading) -> np.ndarray:
 
 def _log_size(groups: Groups) -> np.ndarray:
     logs: np.ndarray = np.log(groups.sizes.clip(1), dtype=np.float32)
-    return logs[groups.of_word]
+    return logs.take(groups.of_word)
 
 
 def _is_first(groups: Groups) -> np.ndarray:
@@ -112,4 +112,4 @@ def _is_first(groups: Groups) -> np.ndarray:
 
 def _depth(sentence_numbers: np.ndarray) -> np.ndarray:
     logs: np.ndarray = np.log1p(sentence_numbers.clip(0, _DEEPEST_SENTENCE), dtype=np.float32)
-    return logs / 2 - 1
+    return np.asarray(logs / 2 - 1)

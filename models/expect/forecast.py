@@ -34,4 +34,4 @@ class Forecast:
 
     def rouge(self, hits: np.ndarray, words: np.ndarray) -> np.ndarray:
         """Expected ROUGE F, with the reference's length taken as known."""
-        return 2 * hits / (words + self.reference_words)
+        return np.asarray(2 * hits / (words + self.reference_words))

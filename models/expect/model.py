@@ -6,12 +6,14 @@ import numpy as np
 import torch
 
 from latsum.models.choosing import Choice, Document, Length
+from latsum.models.devices import device_of
 from latsum.models.expect.decoding import decode
 from latsum.models.expect.forecast import Forecast
 from latsum.models.expect.lexicon import Lexicon
 from latsum.models.expect.network import Network
 from latsum.models.expect.reading import Groups, Reading
 from latsum.models.expect.settings import ExpectSettings
+from latsum.models.feeding import moved
 from latsum.models.storage import StoredModel
 from latsum.rouge.terms import stemmer, words
 from latsum.text.vocabulary import Vocabulary
@@ -62,7 +64,8 @@ class Expect(StoredModel):
 
     def _forecast_batch(self, reading: Reading) -> Iterator[Forecast]:
         with torch.inference_mode():
-            *log_odds, log_lengths = self.network(reading)
+            layout = moved(self.network.lay_out(reading), device_of(self))
+            *log_odds, log_lengths = self.network(layout)
             stems, pairs, sentences = (each.sigmoid().cpu().numpy() for each in log_odds)
             lengths = log_lengths.exp().tolist()
         pairs = pairs * reading.has_next[reading.pairs.firsts]

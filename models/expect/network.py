@@ -30,17 +30,17 @@ class Outputs(NamedTuple):
     log_lengths: Tensor  # of each document's reference, in words
 
 
-class Layout:
-    """A reading's groups on the device."""
+class Layout(NamedTuple):
+    """A reading as tensors."""
 
-    def __init__(self, reading: Reading, device: torch.device) -> None:
-        self.sentences, self.stems, self.pairs = (
-            Pool(groups, device) for groups in (reading.sentences, reading.stems, reading.pairs)
-        )
-        self.sentence_counts = torch.from_numpy(reading.sentence_counts).to(device)
-        # oneDNN builds a kernel for each shape that it meets, so let it meet few.
-        width = -(-int(reading.sentence_counts.max()) // 8) * 8
-        self.sentence_mask = length_mask(self.sentence_counts, width)
+    stem_ids: Tensor  # [stems]
+    features: Tensor  # [words, FEATURES]
+    sentences: Pool
+    stems: Pool
+    pairs: Pool
+    neighbours: tuple[Pool, ...]  # for each layer
+    sentence_counts: Tensor
+    sentence_mask: Tensor
 
     def by_document(self, sentences: Tensor) -> Tensor:
         """[sentences, size] to [documents, most sentences, size]."""
@@ -93,19 +93,37 @@ class Network(nn.Module):
         self.sentence_head = nn.Linear(3 * size, 1)
         self.length_head = nn.Linear(2 * size, 1)
 
-    def forward(self, reading: Reading) -> Outputs:
-        device = self.document_shares.device
-        layout = Layout(reading, device)
-        words = self._embed(reading, layout)
+    def lay_out(self, reading: Reading) -> Layout:
+        """On the CPU."""
+        shares = self.document_shares.cpu()
+        ids = torch.from_numpy(reading.stem_ids[reading.stems.firsts])
+        rarity = -shares[ids.masked_fill(ids >= len(shares), UNKNOWN)].log().numpy()
+        counts = torch.from_numpy(reading.sentence_counts)
+        # oneDNN builds a kernel for each shape that it meets, so let it meet few.
+        width = -(-int(counts.max()) // 8) * 8
+        return Layout(
+            ids,
+            torch.from_numpy(word_features(reading, rarity[reading.stems.of_word])),
+            Pool.of(reading.sentences),
+            Pool.of(reading.stems),
+            Pool.of(reading.pairs),
+            tuple(Pool.of(reading.neighbourhoods(2**depth)) for depth in range(len(self.layers))),
+            counts,
+            length_mask(counts, width),
+        )
+
+    def forward(self, layout: Layout) -> Outputs:
+        # Word dropout hides every use of a stem at once, as a new name is hidden.
+        stems = self.dropout(self.embedding(layout.stem_ids))
+        words = self.from_features(layout.features) + layout.stems.spread(stems)
         contexts: list[Tensor] = []
-        for depth, layer in enumerate(self.layers):
-            neighbours = Pool(reading.neighbourhoods(2**depth), device)
+        for layer, neighbours in zip(self.layers, layout.neighbours, strict=True):
             words, context = layer(words, contexts, layout, neighbours)
             contexts = [context]
 
         words = _normalized(words)
         # Each use of a stem or a pair is one more chance of its being copied, so their odds add.
-        odds = self.word_head(words).clamp(-20, 10).exp()
+        odds = self.word_head(words).float().clamp(-20, 10).exp()
         sentences = torch.cat([context, layout.sentences.mean(words)], dim=1)
         lengths = layout.by_document(self.length_head(context)).sum(dim=(1, 2))
         return Outputs(
@@ -114,15 +132,6 @@ class Network(nn.Module):
             self.sentence_head(sentences)[:, 0],
             self.usual_log_length + lengths / layout.sentence_counts,
         )
-
-    def _embed(self, reading: Reading, layout: Layout) -> Tensor:
-        """Word dropout hides every use of a stem at once, as a new name is hidden."""
-        shares = self.document_shares
-        ids = torch.from_numpy(reading.stem_ids[reading.stems.firsts]).to(shares.device)
-        rarity = -shares[ids.masked_fill(ids >= len(shares), UNKNOWN)].log().cpu().numpy()
-        features = torch.from_numpy(word_features(reading, rarity[reading.stems.of_word]))
-        words: Tensor = self.from_features(features.to(shares.device))
-        return words + layout.stems.spread(self.dropout(self.embedding(ids)))
 
 
 def _normalized(vectors: Tensor) -> Tensor:

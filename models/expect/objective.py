@@ -13,6 +13,7 @@ from latsum.models.expect.decoding import decode
 from latsum.models.expect.forecast import COUNTS
 from latsum.models.expect.lexicon import SENTENCE_END, Lexicon, stem_ids
 from latsum.models.expect.model import Expect
+from latsum.models.expect.network import Layout
 from latsum.models.expect.reading import Reading
 from latsum.models.summary_measures import measure_summaries
 
@@ -41,7 +42,7 @@ class Example(NamedTuple):
 
     @property
     def log_length(self) -> float:
-        return float(np.log(max(1, np.mean([len(stem_ids(each)) for each in self.references]))))
+        return float(np.log(np.mean([len(stem_ids(each)) for each in self.references]).clip(1)))
 
 
 def targets(reading: Reading, examples: Sequence[Example]) -> list[np.ndarray]:
@@ -80,14 +81,16 @@ class ForecastLikelihood:
         self.module, self.examples, self.validate = model, examples, validate
         self.lengths = np.array([np.sum(each.document == SENTENCE_END) for each in examples])
 
-    def loss(self, examples: np.ndarray) -> tuple[Tensor, dict[str, float]]:
-        batch = [self.examples[example] for example in examples]
-        reading = Reading([example.document for example in batch])
-        outputs = self.module.network(reading)
-        *labels, log_lengths, is_pair = (
-            torch.from_numpy(each).to(outputs.stems)
-            for each in [*targets(reading, batch), reading.has_next[reading.pairs.firsts]]
-        )
+    def batch(self, examples: np.ndarray) -> tuple[Layout, tuple[Tensor, ...]]:
+        chosen = [self.examples[example] for example in examples]
+        reading = Reading([example.document for example in chosen])
+        wanted = [*targets(reading, chosen), reading.has_next[reading.pairs.firsts]]
+        tensors = tuple(torch.from_numpy(each).float() for each in wanted)
+        return self.module.network.lay_out(reading), tensors
+
+    def loss(self, batch: tuple[Layout, tuple[Tensor, ...]]) -> tuple[Tensor, dict[str, float]]:
+        layout, (*labels, log_lengths, is_pair) = batch
+        outputs = self.module.network(layout)
         cross_entropy = functional.binary_cross_entropy_with_logits
         sums = [
             cross_entropy(log_odds, label, weight, reduction="sum")
@@ -96,8 +99,8 @@ class ForecastLikelihood:
             )
         ]
         sums.append(functional.mse_loss(outputs.log_lengths, log_lengths, reduction="sum"))
-        parts = torch.stack(sums) / len(batch)
-        loss = parts @ parts.new_tensor(list(LOSS_WEIGHTS.values()))
+        parts = torch.stack(sums) / len(log_lengths)
+        loss = (parts * parts.new_tensor(list(LOSS_WEIGHTS.values()))).sum()
         return loss, {"loss": loss.item(), **dict(zip(LOSS_WEIGHTS, parts.tolist(), strict=True))}
 
 

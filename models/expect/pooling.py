@@ -4,7 +4,7 @@ Summing and spreading are each other's gradient. Saying so avoids torch's slow s
 and its unordered one on a GPU.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -13,12 +13,16 @@ from torch.nn import functional
 from latsum.models.expect.reading import Groups
 
 
-class Pool:
-    def __init__(self, groups: Groups, device: torch.device) -> None:
-        self.of_word, sizes, self.members, self.starts = (
-            torch.from_numpy(part).to(device) for part in groups
-        )
-        self.sizes = sizes.clamp(min=1)[:, None].float()
+class Pool(NamedTuple):
+    of_word: Tensor
+    sizes: Tensor
+    members: Tensor
+    starts: Tensor
+
+    @classmethod
+    def of(cls, groups: Groups) -> "Pool":
+        of_word, sizes, members, starts = map(torch.from_numpy, groups)
+        return cls(of_word, sizes.clamp(min=1)[:, None].float(), members, starts)
 
     def sum(self, words: Tensor) -> Tensor:
         """[words, size] to [groups, size]."""

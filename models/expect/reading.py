@@ -32,11 +32,11 @@ class Groups(NamedTuple):
 
     @property
     def firsts(self) -> np.ndarray:
-        return self.members[self.starts]
+        return self.members.take(self.starts)
 
     @property
     def lasts(self) -> np.ndarray:
-        return self.members[self.starts + self.sizes - 1]
+        return np.asarray(self.members[self.starts + self.sizes - 1])
 
 
 class Reading:

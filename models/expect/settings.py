@@ -12,7 +12,7 @@ class Shape(Section):
     """What decides the weights' shapes."""
 
     hidden_size: PositiveInt = 64
-    layers: Annotated[int, Field(ge=1, le=12)] = 3
+    layers: Annotated[int, Field(ge=1, le=12)] = 2
 
 
 class Decoding(Section):

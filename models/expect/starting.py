@@ -55,7 +55,7 @@ def extended_model(
 def adapt(model: Expect, examples: Sequence[Example], *, vectors: bool) -> None:
     """Set what can be counted and so need not be learnt: the usual length, and stem vectors."""
     network = model.network
-    network.usual_log_length.fill_(np.mean([example.log_length for example in examples]))
+    network.usual_log_length.fill_(float(np.mean([example.log_length for example in examples])))
     if vectors:
         texts = [text for each in examples for text in (each.document, *each.references)]
         network.embedding.start_from(company_vectors(texts, *network.embedding.table.weight.shape))

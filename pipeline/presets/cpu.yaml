@@ -45,5 +45,10 @@ latent_tuned:
   validations_per_epoch: 2
   train_embeddings: true
   threads: 1
+expect:
+  start_from: null
+  min_count: 5
+  epochs: 4
+  batch_size: 16
 runtime:
   workers: 2

@@ -50,6 +50,11 @@ latent:
   clip_norm: 5.0
   validations_per_epoch: 1
   train_embeddings: true
+expect:
+  start_from: null
+  min_count: 5
+  epochs: 4
+  batch_size: 16
 predict:
   sentences: 3
   trigram_blocking: false

@@ -8,17 +8,17 @@ from latsum.models.choosing import Document
 from latsum.models.selection import best_sentences, best_unblocked
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import PredictParams
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import LanguageParams
 
 
 class PredictCentral(ChoosingStage):
-    sections = {"predict": PredictParams, "tokenize": TokenizeParams}
+    sections = {"predict": PredictParams, "tokenize": LanguageParams}
 
     def choose(self, documents: Sequence[Document]) -> Iterator[list[int]]:
         from latsum.models.centrality import lexrank, textrank
 
         centrality = {"lexrank": lexrank, "textrank": textrank}[self.system]
-        params, language = self.params(PredictParams), self.params(TokenizeParams).language
+        params, language = self.params(PredictParams), self.params(LanguageParams).language
         for document in documents:
             eligible = np.flatnonzero(document.eligible)
             sentences = [document.sentences[index] for index in eligible.tolist()]

@@ -29,7 +29,7 @@ class PredictCompressed(PredictStage):
         from latsum.models.rewriting import rewrite
 
         params = self.params(CompressParams)
-        device = prepare_device(self.runtime.device, threads=1)
+        device = prepare_device(self.device, threads=1)
         model = Compressor.load(self.path("compressor")).to(device)
         ids, picks, summaries, originals = shard.read("documents", *self.schema.names)
         sentences = [sentence for summary in summaries for sentence in summary.split("\n")]

@@ -34,6 +34,7 @@ class Embeddings(Stage):
     inputs = {"documents": "data/tokenize", "vocabulary": "data/vocabulary/seed-{seed}"}
     tracked_paths = ("${embeddings.path}",)
     folder = "data/embeddings/seed-{seed}"
+    is_heavy = True
 
     def produce(self, folder: Path) -> None:
         words = list(stream_column(self.path("vocabulary") / "vocabulary.parquet", "word"))
@@ -62,7 +63,7 @@ class Embeddings(Stage):
         if params.source == "url":
             return read_vectors(fetch(params.url, sha256=None), words, params.dimension)
 
-        corpus = self.scratch.folder / "corpus.txt"
+        corpus = self.scratch.own_path("corpus")
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(text + "\n" for text in training_texts(self.path("documents")))
         return train_vectors(

@@ -9,9 +9,9 @@ from pydantic import PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
 from latsum.models.expect.settings import Behaviour, ExpectSettings, Shape
-from latsum.models.settings import Optimizer, Schedule
+from latsum.models.settings import Betas, Optimizer, Schedule
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class ExpectParams(Shape, Behaviour, Schedule):
     optimizer: Optimizer = "muon"
     lr: PositiveFloat = 0.005
     lr_decay: bool = True
+    betas: Betas = [0.9, 0.99]
     clip_norm: PositiveFloat = 1.0
     validations_per_epoch: PositiveInt = 1
     train_embeddings: bool = True
@@ -41,7 +42,7 @@ class ExpectParams(Shape, Behaviour, Schedule):
 
 class TrainExpect(TrainingStage):
     name = "expect"
-    sections = {"expect": ExpectParams, "tokenize": TokenizeParams}
+    sections = {"expect": ExpectParams, "tokenize": TextParams}
     inputs = {"documents": "data/tokenize", "oracle": "data/oracle"}
     package_files = SHIPPED_FILES
     folder = "data/models/expect/seed-{seed}"
@@ -70,7 +71,7 @@ class TrainExpect(TrainingStage):
         from latsum.models.expect.model import Expect
         from latsum.models.expect.starting import StemCounts, extended_model, new_model
 
-        text = self.params(TokenizeParams)
+        text = self.params(TextParams)
         settings = ExpectSettings(
             **params.part(Shape),
             **params.part(Behaviour),

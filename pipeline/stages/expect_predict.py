@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from latsum.models.choosing import Document, Length
 from latsum.pipeline.choosing import ChoosingStage
-from latsum.pipeline.predict_params import PredictParams
+from latsum.pipeline.predict_params import BlockingParams
 
 
 class PredictExpect(ChoosingStage):
-    sections = {"predict": PredictParams}
+    sections = {"predict": BlockingParams}
     inputs = {"documents": "data/tokenize", "model": "data/models/expect/seed-{seed}"}
 
     def choose(self, documents: Sequence[Document]) -> list[list[int]]:
         from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
 
-        model = Expect.load(self.path("model")).to(prepare_device(self.runtime.device, threads=1))
-        model.trigram_blocking = self.params(PredictParams).trigram_blocking
+        model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
+        model.trigram_blocking = self.params(BlockingParams).trigram_blocking
         return [choice.picks for choice in model.choose(documents, Length())]

@@ -31,7 +31,7 @@ class RankExpect(ShardedStage):
         from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
 
-        model = Expect.load(self.path("model")).to(prepare_device(self.runtime.device, threads=1))
+        model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
         ids, documents = shard.read("documents", "id", "sentences")
         forecasts = model.forecast(list(map(model.lexicon.encode, documents)))
         for id_, sentences, forecast in zip(ids, documents, forecasts, strict=True):

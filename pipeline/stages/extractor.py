@@ -8,7 +8,7 @@ from pydantic import PositiveInt
 from latsum.models.extractor_settings import ExtractorChoices, ExtractorSettings
 from latsum.models.settings import Schedule
 from latsum.pipeline.extractor_training import ExtractorStage
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import TextParams
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ class ExtractorParams(ExtractorChoices, Schedule):
 
 class TrainExtractor(ExtractorStage):
     name = "extractor"
-    sections = {"extractor": ExtractorParams, "tokenize": TokenizeParams}
+    sections = {"extractor": ExtractorParams, "tokenize": TextParams}
     inputs = {
         "documents": "data/tokenize",
         "oracle": "data/oracle",
@@ -31,7 +31,7 @@ class TrainExtractor(ExtractorStage):
     def produce(self, folder: Path) -> None:
         from latsum.models.extractor import Extractor, LabelLikelihood
 
-        params, text = self.params(ExtractorParams), self.params(TokenizeParams)
+        params, text = self.params(ExtractorParams), self.params(TextParams)
         device = self.begin(params)
         vocabulary, vectors = self.read_vectors()
         settings = ExtractorSettings(

@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import INDICES, TEXTS, Row
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import LanguageParams
 from latsum.section import Section
 
 
@@ -19,7 +19,7 @@ class OracleParams(Section):
 
 class Oracle(ShardedStage):
     name = "oracle"
-    sections = {"oracle": OracleParams, "tokenize": TokenizeParams}
+    sections = {"oracle": OracleParams, "tokenize": LanguageParams}
     inputs = {"documents": "data/tokenize"}
     folder = "data/oracle"
     schema = pa.schema(
@@ -35,7 +35,7 @@ class Oracle(ShardedStage):
     def rows(self, shard: Shard) -> Iterator[Row]:
         from latsum.rouge.oracle import greedy_oracle
 
-        params, language = self.params(OracleParams), self.params(TokenizeParams).language
+        params, language = self.params(OracleParams), self.params(LanguageParams).language
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
         summaries = greedy_oracle(
             documents, references, params.measures, params.max_sentences, language

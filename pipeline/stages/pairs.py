@@ -9,7 +9,7 @@ from pydantic import Field
 from latsum.pipeline.highlights import highlights_of
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import Row
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import LanguageParams
 from latsum.section import Section
 
 
@@ -19,7 +19,7 @@ class PairsParams(Section):
 
 class Pairs(ShardedStage):
     name = "pairs"
-    sections = {"pairs": PairsParams, "tokenize": TokenizeParams}
+    sections = {"pairs": PairsParams, "tokenize": LanguageParams}
     inputs = {"documents": "data/tokenize"}
     folder = "data/pairs/seed-{seed}"
     schema = pa.schema(
@@ -38,7 +38,7 @@ class Pairs(ShardedStage):
 
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
         highlights = list(map(highlights_of, references))
-        measures, language = self.params(PairsParams).measures, self.params(TokenizeParams).language
+        measures, language = self.params(PairsParams).measures, self.params(LanguageParams).language
         matches = best_sources(documents, highlights, measures, language)
         for id_, sentences, targets, found in zip(ids, documents, highlights, matches, strict=True):
             for highlight, (sentence, score) in enumerate(found):

@@ -23,7 +23,7 @@ class Rank(ShardedStage):
         from latsum.models.devices import prepare_device
         from latsum.models.extractor import Extractor
 
-        device = prepare_device(self.runtime.device, threads=1)
+        device = prepare_device(self.device, threads=1)
         model = Extractor.load(self.path("model")).to(device)
         ids, documents = shard.read("documents", "id", "sentences")
         encoded = Documents(model.vocabulary, model.settings.max_words, documents)

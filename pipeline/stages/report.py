@@ -10,7 +10,7 @@ from latsum.pipeline.metrics import METRICS_FILE, format_table, mean_over_seeds,
 from latsum.pipeline.predict_params import LeadParams, PredictParams, ShippedParams
 from latsum.pipeline.runs import Runs
 from latsum.pipeline.stage import Stage
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.text_params import TextParams
 from latsum.section import Section
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ class Report(Stage):
     sections = {
         "runs": Runs,
         "report": ReportParams,
-        "tokenize": TokenizeParams,
+        "tokenize": TextParams,
         "predict": PredictParams,
         "lead": LeadParams,
         "shipped": ShippedParams,
@@ -71,7 +71,7 @@ class Report(Stage):
             for system, seeds in runs.items()
         }
         commands = Commands(
-            self.params(TokenizeParams),
+            self.params(TextParams),
             self.params(PredictParams),
             self.params(LeadParams),
             self.params(ShippedParams),

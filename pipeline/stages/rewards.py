@@ -34,7 +34,7 @@ class Rewards(ShardedStage):
         from latsum.models.compressor import Compressor
         from latsum.models.devices import prepare_device
 
-        device = prepare_device(self.runtime.device, threads=1)
+        device = prepare_device(self.device, threads=1)
         model = Compressor.load(self.path("compressor")).to(device)
         max_sentences = self.params(RewardsParams).max_sentences
         columns = shard.read("documents", "id", "sentences", "references")

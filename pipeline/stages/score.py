@@ -10,7 +10,7 @@ import pyarrow as pa
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.summaries import EVALUATED_SPLITS
 from latsum.pipeline.tables import split_file, stream_column, write_table
-from latsum.pipeline.text_params import LANGUAGE_SETTING, TokenizeParams
+from latsum.pipeline.text_params import LANGUAGE_SETTING, LanguageParams
 from latsum.rouge.engines import Engine, score
 from latsum.section import Section
 
@@ -21,14 +21,14 @@ class ScoreParams(Section):
 
 class Score(Stage):
     name = "score_{system}"
-    sections = {"score": ScoreParams, "tokenize": TokenizeParams}
+    sections = {"score": ScoreParams, "tokenize": LanguageParams}
     inputs = {"documents": "data/tokenize", "predict": "data/predict/{system}/seed-{seed}"}
     folder = "data/score/{system}/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
         # The script must see a whole split to give its interval, so there are no shards.
         parallel = self.params(ScoreParams).engine == "perl"
-        with ThreadPoolExecutor(self.runtime.workers if parallel else 1) as pool:
+        with ThreadPoolExecutor(self.launch.runtime.workers if parallel else 1) as pool:
             totals = pool.map(lambda split: self._score_split(split, folder), EVALUATED_SPLITS)
             by_split = dict(zip(EVALUATED_SPLITS, totals, strict=True))
         (folder / "totals.json").write_text(json.dumps(by_split, indent=2) + "\n")
@@ -37,7 +37,7 @@ class Score(Stage):
         from latsum.rouge.diagnostics import warn_about_text
         from latsum.text.languages import script_fault, warn_about_scripts
 
-        language = self.params(TokenizeParams).language
+        language = self.params(LanguageParams).language
         documents = split_file(self.path("documents"), split)
         ids = list(stream_column(documents, "id"))
         references = list(stream_column(documents, "references"))

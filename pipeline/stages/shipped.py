@@ -16,6 +16,6 @@ class PredictShipped(ChoosingStage):
         from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
 
-        model = Expect.load(SHIPPED).to(prepare_device(self.runtime.device, threads=1))
+        model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
         length = Length(sentences=self.params(ShippedParams).sentences)
         return [choice.picks for choice in model.choose(documents, length)]

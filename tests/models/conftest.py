@@ -1,11 +1,13 @@
 import pytest
 import torch
 
+from latsum.models import training
 from latsum.models.compressor import Compressor
 from latsum.models.compressor_settings import CompressorSettings
 from latsum.models.devices import prepare_device
 from latsum.models.extractor import Extractor
 from latsum.models.extractor_settings import ExtractorSettings
+from latsum.models.precision import Precision
 from latsum.models.settings import Schedule
 from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 
@@ -16,11 +18,17 @@ def _seeded_on_one_thread():
     torch.manual_seed(0)
 
 
-@pytest.fixture(params=["cpu", "cuda"])
-def device(request):
-    if request.param == "cuda" and not torch.cuda.is_available():
+@pytest.fixture(params=["cpu", "cuda", "cpu bfloat16"])
+def device(request, monkeypatch):
+    """The last trains in a GPU's mixed precision, as nearly as a CPU can."""
+    name, _, half = request.param.partition(" ")
+    if name == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a GPU")
-    return torch.device(request.param)
+    if half:
+        monkeypatch.setattr(training, "precision_for", lambda on: Precision(on, torch.bfloat16))
+        # oneDNN has a 16-bit LSTM only on some processors.
+        monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    return torch.device(name)
 
 
 @pytest.fixture

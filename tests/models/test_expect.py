@@ -56,8 +56,7 @@ def test_it_learns_which_new_words_a_summary_holds_and_how_long_it_is(
         assert likely == set(reference.split())
 
 
-def test_a_killed_run_goes_on_to_the_same_weights(make_schedule, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+def test_a_killed_run_goes_on_to_the_same_weights(make_schedule, tmp_path):
     schedule = make_schedule(optimizer="muon", batch_size=4, lr_decay=True)
     whole = objective(24)
     training.train(whole, schedule, 0, tmp_path / "whole")
@@ -66,7 +65,7 @@ def test_a_killed_run_goes_on_to_the_same_weights(make_schedule, tmp_path, monke
     losses = iter([killed.loss] * 3)
     killed.loss = lambda examples: next(losses)(examples)
     with pytest.raises(StopIteration):
-        training.train(killed, schedule, 0, tmp_path / "killed")
+        training.train(killed, schedule, 0, tmp_path / "killed", checkpoint_seconds=0)
     resumed = objective(24)
     training.train(resumed, schedule, 0, tmp_path / "killed")
     expected, found = whole.module.state_dict(), resumed.module.state_dict()

@@ -12,6 +12,7 @@ from latsum.models.expect.lexicon import Lexicon, stem_ids
 from latsum.models.expect.objective import Example, targets
 from latsum.models.expect.pooling import Pool
 from latsum.models.expect.reading import Groups, Reading
+from latsum.models.feeding import moved
 from latsum.text.vocabulary import SPECIAL_WORDS
 
 LEXICON = Lexicon([*SPECIAL_WORDS, "a", "b", "fail", "pump"], "en")
@@ -76,7 +77,7 @@ def test_targets_are_the_share_of_references_that_hold_a_stem_or_a_pair():
 
 
 def test_pooling_and_its_gradients(device):
-    pool = Pool(Groups.by(np.array([7, 3, 7, 9, 3, 7])), device)
+    pool = moved(Pool.of(Groups.by(np.array([7, 3, 7, 9, 3, 7]))), device)
     words = torch.arange(6.0, dtype=torch.double, device=device)[:, None].requires_grad_()
     assert pool.sum(words).flatten().tolist() == [5, 7, 3]
     assert torch.autograd.gradcheck(lambda each: pool.spread(pool.mean(each) ** 2), words)

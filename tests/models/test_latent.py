@@ -21,6 +21,10 @@ ALPHA = 0.3
 def make_objective(model, documents, scores, labels=None, validate=None, **recipe):
     paper = {"alpha": ALPHA, "baseline": "learned", "standardize": False, "label_weight": 0.0}
     recipe = Reinforcement(**paper | recipe)
+    if labels is None:
+        labels = Ragged("b")
+        for sentences in scores:
+            labels.append([False] * len(sentences))
     return ExpectedReward(model, documents, ScoreMatrices(scores), labels, recipe, validate)
 
 
@@ -61,7 +65,7 @@ def test_the_sampled_gradient_is_the_enumerated_one(make_extractor, vocabulary, 
     with torch.no_grad():  # whatever the baseline says, it must leave the mean alone
         objective.regression.weight.normal_(std=0.1)
         objective.regression.bias.fill_(0.4)
-    loss, measures = objective.loss(np.tile([0, 1], 12_000 // recipe["samples"]))
+    loss, measures = objective.loss(objective.batch(np.tile([0, 1], 12_000 // recipe["samples"])))
     assert measures["reward"] == pytest.approx(expected.item(), abs=0.008)
     assert (gradient(loss, model) - exact).norm() < 0.06 * exact.norm()
 
@@ -72,7 +76,7 @@ def test_the_learned_baseline_comes_to_predict_the_reward(make_extractor, vocabu
     optimizer = torch.optim.SGD(objective.regression.parameters(), lr=0.1)
     for _ in range(60):
         optimizer.zero_grad()
-        objective.loss(np.array([0]))[0].backward()
+        objective.loss(objective.batch(np.array([0])))[0].backward()
         optimizer.step()
     encoded, _ = model.encode(documents.batch(np.array([0]), torch.device("cpu")))
     first_step = objective.regression(model.decode(encoded, torch.zeros(1, 3)))[0, 0]
@@ -88,7 +92,7 @@ def test_standardized_rewards_give_one_gradient_at_any_scale(make_extractor, voc
         scores = [SCORES[0], np.multiply(SCORES[1], scale)]
         objective = make_objective(model, documents, scores, standardize=True, **RECIPES[1])
         torch.manual_seed(1)
-        return gradient(objective.loss(np.array([0, 1] * 5))[0], model)
+        return gradient(objective.loss(objective.batch(np.array([0, 1] * 5)))[0], model)
 
     assert sampled(1).norm() > 0.01
     torch.testing.assert_close(sampled(0.1), sampled(1), atol=1e-4, rtol=1e-3)
@@ -102,7 +106,9 @@ def test_where_nothing_earns_a_reward_only_the_labels_count(make_extractor, voca
     encoded, _ = model.encode(documents.batch(np.array([0]), torch.device("cpu")))
     logits = model.output(model.decode(encoded, torch.tensor([[0.0, 1, 1]])))[0]
     expected = torch.nn.functional.cross_entropy(logits, torch.tensor([0, 1, 1]), reduction="sum")
-    assert objective.loss(np.array([0]))[0].item() == pytest.approx(0.3 * expected.item())
+    assert objective.loss(objective.batch(np.array([0])))[0].item() == pytest.approx(
+        0.3 * expected.item()
+    )
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

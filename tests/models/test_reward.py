@@ -20,7 +20,7 @@ TWO_BY_THREE = [[0.9, 0.3, 0.0], [0.1, 0.6, 0.3]]
 )
 @pytest.mark.parametrize("alpha", [0, 0.25, 1])
 def test_a_worked_example_beside_a_document_of_another_shape(chosen, precision, recall, alpha):
-    batch = ScoreMatrices([THREE_BY_TWO, TWO_BY_THREE]).batch([0, 1], torch.device("cpu"))
+    batch = ScoreMatrices([THREE_BY_TWO, TWO_BY_THREE]).batch([0, 1])
     rewards = summary_reward(batch, torch.tensor([[chosen], [[0.0, 1, 0]]]), alpha)
     assert rewards[0].item() == pytest.approx(alpha * precision + (1 - alpha) * recall)
     assert rewards[1].item() == pytest.approx(alpha * 0.6 + (1 - alpha) * (0.1 + 0.6 + 0.3) / 3)

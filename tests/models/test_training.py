@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
@@ -5,7 +7,9 @@ import torch
 from latsum.errors import LatsumError
 from latsum.models import training
 from latsum.models.devices import prepare_device
+from latsum.models.feeding import one_ahead
 from latsum.models.layers import Dropout, WordEmbedding
+from latsum.models.precision import Precision
 from latsum.models.training import train
 
 
@@ -21,11 +25,14 @@ class Toy:
         self.scores, self.die_at, self.scale = iter(scores), die_at, scale
         self.seen, self.snapshots = [], []
 
+    def batch(self, examples):
+        return torch.tensor(examples)
+
     def loss(self, examples):
         if len(self.seen) == self.die_at:
             raise KeyboardInterrupt
         self.seen.append(examples.tolist())
-        loss = self.scale * (self.module(torch.tensor(examples)) - 1).square().mean()
+        loss = self.scale * (self.module(examples).float() - 1).square().mean()
         return loss, {"loss": loss.item()}
 
     def weights(self):
@@ -37,8 +44,7 @@ class Toy:
 
 
 @pytest.fixture
-def checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+def checkpoint(tmp_path):
     return tmp_path / "checkpoint.pt"
 
 
@@ -50,7 +56,7 @@ def test_a_resumed_run_equals_an_unbroken_one(make_schedule, checkpoint, die_at)
 
     first = Toy(scores=scores, die_at=die_at)
     with pytest.raises(KeyboardInterrupt):
-        train(first, schedule, 1, checkpoint)
+        train(first, schedule, 1, checkpoint, checkpoint_seconds=0)
     second = Toy(scores=first.scores)
     assert train(second, schedule, 1, checkpoint) == curve
     assert first.seen + second.seen == whole.seen
@@ -103,6 +109,26 @@ def test_adam_without_memory_moves_a_weight_by_the_rate(make_schedule, checkpoin
     assert np.abs(np.diff(biases)) == pytest.approx(rates, rel=1e-4)
 
 
+def test_float16_skips_the_steps_that_overflow_and_then_learns(
+    make_schedule, checkpoint, monkeypatch
+):
+    monkeypatch.setattr(training, "precision_for", lambda on: Precision(on, torch.float16))
+    toy = Toy(rows=5, scale=100.0)
+    before = toy.weights()
+    curve = train(toy, make_schedule(epochs=60, lr=0.1), 1, checkpoint)
+    assert toy.snapshots[0] == before
+    assert curve[-1]["loss"] < curve[0]["loss"] / 10
+
+
+def test_the_next_batch_is_made_while_this_one_is_in_use():
+    made = [threading.Event() for _ in range(4)]
+    batches = one_ahead(lambda number: made[number].set() or number, range(4))
+    assert next(batches) == 0
+    assert made[1].wait(60)
+    assert not made[2].is_set()
+    assert list(batches) == [1, 2, 3]
+
+
 def test_a_loss_that_is_not_finite_stops_the_run(make_schedule, checkpoint):
     with pytest.raises(LatsumError, match="no longer finite"):
         train(Toy(scale=float("nan")), make_schedule(), 1, checkpoint)
@@ -114,6 +140,46 @@ def test_a_damaged_checkpoint_is_named(make_schedule, checkpoint, kept_bytes):
     checkpoint.write_bytes(checkpoint.read_bytes()[:kept_bytes])
     with pytest.raises(LatsumError, match=r"checkpoint\.pt is damaged"):
         train(Toy(), make_schedule(), 1, checkpoint)
+
+
+def test_a_flipped_bit_in_a_checkpoints_weights_is_noticed(make_schedule, checkpoint):
+    toy = Toy()
+    train(toy, make_schedule(), 1, checkpoint)
+    content = bytearray(checkpoint.read_bytes())
+    content[content.index(toy.module[2].weight.detach().numpy().tobytes())] ^= 1
+    checkpoint.write_bytes(content)
+    with pytest.raises(LatsumError, match="is damaged"):
+        train(Toy(), make_schedule(), 1, checkpoint)
+
+
+def test_a_finished_run_is_not_trained_again(make_schedule, checkpoint):
+    first, again = Toy(), Toy()
+    curve = train(first, make_schedule(), 1, checkpoint)
+    assert train(again, make_schedule(), 1, checkpoint) == curve
+    assert (again.seen, again.weights()) == ([], first.weights())
+
+
+def test_a_checkpoint_goes_on_on_the_cpu_whichever_device_wrote_it(
+    make_schedule, checkpoint, device
+):
+    first, second, schedule = Toy(die_at=3), Toy(), make_schedule(batch_size=5)
+    first.module.to(device)
+    with pytest.raises(KeyboardInterrupt):
+        train(first, schedule, 1, checkpoint, checkpoint_seconds=0)
+    train(second, schedule, 1, checkpoint)
+    assert sorted(row for batch in first.seen + second.seen for row in batch) == list(range(23))
+
+
+def test_a_checkpoint_whose_tensors_are_marked_as_a_gpus_loads_on_the_cpu(
+    make_schedule, checkpoint, monkeypatch
+):
+    first, second = Toy(), Toy()
+    with monkeypatch.context() as patched:
+        patched.setattr(torch.serialization, "location_tag", lambda _: "cuda:7")
+        train(first, make_schedule(), 1, checkpoint)
+    assert b"cuda:7" in checkpoint.read_bytes()
+    train(second, make_schedule(), 1, checkpoint)
+    assert (second.seen, second.weights()) == ([], first.weights())
 
 
 def test_an_absent_device_is_an_error():

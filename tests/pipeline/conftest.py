@@ -1,8 +1,7 @@
-import shutil
-
 import pytest
 
 from latsum.pipeline.project import create_project
+from tests.pipeline.processes import Process
 from tests.pipeline.projects import Project
 
 
@@ -17,13 +16,27 @@ def new_project(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _untouched(new_project):
-    return new_project().folder
+def untouched(new_project):
+    return new_project()
 
 
 @pytest.fixture
-def project(_untouched, tmp_path, monkeypatch):
+def project(untouched, tmp_path, monkeypatch):
     """A project in which nothing has run, as the working folder."""
-    folder = shutil.copytree(_untouched, tmp_path / "my runs é", symlinks=True)
-    monkeypatch.chdir(folder)
-    return Project(folder)
+    project = untouched.copy(tmp_path / "my runs é")
+    monkeypatch.chdir(project.folder)
+    return project
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts `python -m ...` in a project. All that it started ends with the test."""
+    started = []
+
+    def start(project, *arguments):
+        started.append(Process(project, arguments, tmp_path / f"process-{len(started)}.log"))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()

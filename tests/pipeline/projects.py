@@ -1,4 +1,6 @@
+import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,8 +9,24 @@ from click.testing import CliRunner
 from ruamel.yaml import YAML
 
 from latsum.cli import main
+from latsum.pipeline.graph import SYSTEM_STAGES, active_stages
+from latsum.pipeline.params import load_params
 
 ENVIRONMENT = Path(sys.prefix)
+NO_SYSTEM = {system: [] for system in SYSTEM_STAGES}
+EVERY_SYSTEM = {system: [1] for system in SYSTEM_STAGES}
+TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect")
+# Several shards, and as little work as still takes every path.
+QUICK = {
+    "download": {"shard_size": 25},
+    "embeddings": {"epochs": 1},
+    "score": {"engine": "fast"},
+    **{section: {"epochs": 1} for section in TRAINED},
+}
+
+
+def digest(file):
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 class Project:
@@ -22,13 +40,37 @@ class Project:
             params.setdefault(section, {}).update(values)
         yaml.dump(params, file)
 
-    def call(self, *command):
-        """Run a command as a user with the environment active does."""
+    @property
+    def variables(self):
+        """Those of a user with the environment active."""
         path = os.pathsep.join([str(self.environment / "bin"), os.environ["PATH"]])
-        variables = {**os.environ, "PATH": path}
+        return {**os.environ, "PATH": path}
+
+    def call(self, *command, **options):
         return subprocess.run(
-            command, cwd=self.folder, env=variables, capture_output=True, text=True
+            command, cwd=self.folder, env=self.variables, capture_output=True, text=True, **options
         )
+
+    def copy(self, folder):
+        return Project(shutil.copytree(self.folder, folder, symlinks=True))
+
+    def commit(self):
+        for setting in (["user.name", "Test"], ["user.email", "test@example.com"]):
+            self.call("git", "config", *setting)
+        assert self.call("git", "add", ".").returncode == 0
+        assert self.call("git", "commit", "--message", "Run").returncode == 0
+
+    def outputs(self):
+        """A hash of each file that the stages now switched on have made."""
+        runs = load_params(self.folder / "params.yaml")["runs"]
+        roots = [self.folder / out for stage in active_stages(runs) for out in stage.output_paths()]
+        assert all(root.exists() for root in roots)
+        return {
+            str(file.relative_to(self.folder)): digest(file)
+            for root in roots
+            for file in [root, *root.rglob("*")]
+            if file.is_file()
+        }
 
     def dvc(self, *arguments):
         return self.call("python", "-m", "dvc", *arguments)

@@ -45,11 +45,13 @@ def test_lead3_alone_needs_no_model_stage():
         ("models/latent.py", {"latent", "latent_tuned"}),
         ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress"}),
         ("models/beam_search.py", {"predict_latent_compress"}),
-        ("models/training.py", {"extractor", "compressor", "latent", "latent_tuned"}),
-        ("models/centrality.py", {"predict_lexrank", "predict_textrank", "predict_shipped"}),
+        ("models/training.py", {"extractor", "compressor", "latent", "latent_tuned", "expect"}),
+        ("models/centrality.py", {"predict_lexrank", "predict_textrank"}),
         ("text/words.py", {"tokenize"}),
         ("rouge/StockPerl.pm", {f"score_{system}" for system in SYSTEM_STAGES}),
         ("pipeline/runner.py", set()),
+        ("pipeline/workers/worker.py", set()),
+        ("shipped/README.md", set()),
     ],
 )
 def test_a_file_is_watched_by_the_stages_that_use_it(file, stages):

@@ -1,11 +1,15 @@
+import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from latsum.pipeline.stages.download import Download
+from latsum.pipeline.stages.oracle import Oracle
 from latsum.pipeline.stages.score import ScoreParams
 from latsum.pipeline.stages.tokenize import Tokenize
+from latsum.pipeline.text_params import LanguageParams
 
 
 def fails(project, stage):
@@ -39,10 +43,49 @@ def test_a_failed_stage_goes_on_from_its_last_shard(project, broken_shard):
     project.run("tokenize")
     assert len(broken_shard) == len(set(broken_shard)) == 6
     resumed = Path("data/tokenize/train.parquet").read_bytes()
+    shutil.rmtree(".scratch")
     project.run("tokenize")
     assert len(broken_shard) == 12
     assert Path("data/tokenize/train.parquet").read_bytes() == resumed
-    assert not any(Path(".scratch").iterdir())
+
+
+def test_shards_are_kept_until_dvc_has_recorded_the_stage(project, broken_shard):
+    project.run("tokenize", "tokenize")
+    assert len(broken_shard) == 6
+    Path("dvc.lock").write_text("schema: '2.0'\n")
+    project.run("download")
+    assert not any(Path(".scratch/tokenize").iterdir())
+
+
+def test_a_shard_made_from_a_changing_input_is_not_kept_even_if_the_change_is_undone(
+    project, monkeypatch
+):
+    project.run("download")
+    table, rows = Path("data/download/train.parquet"), Tokenize.rows
+
+    def while_rewriting(stage, shard):
+        table.write_bytes(table.read_bytes())
+        return rows(stage, shard)
+
+    monkeypatch.setattr(Tokenize, "rows", while_rewriting)
+    assert "An input changed while it ran: data/download" in fails(project, "tokenize")
+    assert not list(Path(".scratch/tokenize").rglob("*.parquet"))
+
+
+def test_work_outlives_an_edit_of_its_params_and_serves_when_they_come_back(project, monkeypatch):
+    produce, seeds = Download.produce, []
+
+    def while_editing(stage, folder):
+        seeds.append(stage.launch.params["download"]["seed"])
+        produce(stage, folder)
+        project.set(download={"seed": 2})
+
+    monkeypatch.setattr(Download, "produce", while_editing)
+    assert "params changed while it ran" in fails(project, "download")
+    project.run("download")
+    project.set(download={"seed": 1})
+    project.run("download")
+    assert seeds == [1, 2]
 
 
 def test_shards_made_with_other_params_are_not_reused(project, broken_shard):
@@ -68,6 +111,14 @@ def test_an_edit_during_a_run_publishes_nothing(project, monkeypatch, edit):
 def test_a_stage_cannot_read_params_that_it_does_not_declare(project, monkeypatch):
     monkeypatch.setattr(Download, "produce", lambda stage, _: stage.params(ScoreParams))
     assert "ScoreParams" in fails(project, "download")
+
+
+def test_a_stage_cannot_read_the_other_keys_of_a_section_that_it_shares(project, monkeypatch):
+    project.run("download", "tokenize")
+    monkeypatch.setattr(Oracle, "rows", lambda stage, _: stage.params(LanguageParams).input)
+    assert "has no attribute 'input'" in fails(project, "oracle")
+    (launch,) = Path(".scratch/oracle").rglob("launch-*")
+    assert json.loads(launch.read_text())["params"]["tokenize"] == {"language": "en"}
 
 
 def test_a_missing_input_fails_and_luigi_does_not_build_it(project):

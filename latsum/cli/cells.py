@@ -2,8 +2,11 @@
 
 import json
 import math
+import re
 
 Cells = dict[str, object]
+
+_FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?%?\Z)\s*[-+=@]")  # but -5 is a number
 
 
 def as_text(value: object) -> str | None:
@@ -13,3 +16,8 @@ def as_text(value: object) -> str | None:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def delimited_cell(value: object) -> str | None:
+    # The apostrophe keeps a spreadsheet from running the text as a formula.
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else as_text(value)

@@ -1,0 +1,216 @@
+"""A real luigid and real workers, on loopback."""
+
+import re
+import shutil
+import signal
+import socket
+
+import psutil
+import pytest
+
+from latsum.pipeline.runtime import Runtime
+from latsum.pipeline.stamps import PACKAGE
+from tests.pipeline.processes import until
+from tests.pipeline.projects import EVERY_SYSTEM, NO_SYSTEM, QUICK, digest
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class Cluster:
+    def __init__(self, project, start):
+        self.project, self.start, self.port = project, start, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        project.set(runtime={"scheduler": self.url, "checkpoint_seconds": 0.1})
+        self.start_scheduler()
+
+    def start_scheduler(self):
+        options = "--port", self.port, "--worker-timeout", 4
+        self.scheduler = self.start(self.project, "latsum", "scheduler", *options)
+        self.scheduler.says("Starting luigid")
+
+    def worker(self, project=None):
+        options = "--scheduler", self.url, "--device", "cpu"
+        worker = self.start(project or self.project, "latsum", "worker", *options)
+        worker.says("has joined")
+        return worker
+
+
+def two_seeds(project):
+    project.set(runs=NO_SYSTEM | {"expect": [1, 2]}, **QUICK)
+    project.set(expect={"epochs": 2, "batch_size": 1})
+    return project
+
+
+@pytest.fixture
+def cluster(project, start):
+    return Cluster(two_seeds(project), start)
+
+
+@pytest.fixture(scope="module")
+def alone(new_project):
+    """The same project's outputs, from one process."""
+    project = two_seeds(new_project())
+    project.repro()
+    return project.outputs()
+
+
+def test_a_killed_workers_training_goes_to_another_and_repro_only_publishes(
+    project, cluster, start, alone
+):
+    workers = [cluster.worker(), cluster.worker()]
+    prefill = start(project, "latsum", "prefill")
+    prefill.until(lambda: list(project.folder.glob(".scratch/expect@1/*/checkpoint.pt")))
+    victim, other = sorted(workers, key=lambda worker: "Taking expect@1." not in worker.output)
+    victim.kill()
+    assert "A worker died in expect@1" in prefill.succeeds()
+    assert "Taking expect@2." in other.output
+    assert re.search(r"Taking expect@1\.\nGoing on from step", other.output)
+    assert not (project.folder / "data/download").exists()
+
+    other.signal_all(signal.SIGINT)
+    other.succeeds()
+    published = start(project, "dvc", "repro").succeeds()  # with no worker left
+    assert published.count("is ready in scratch") == published.count("Running stage") - 1
+    assert project.outputs() == alone
+    assert "ready in scratch: 0" in start(project, "latsum", "prefill").succeeds()
+
+
+def test_repro_hands_out_shards_and_training_and_outlives_the_scheduler(
+    project, cluster, start, alone
+):
+    worker = cluster.worker()
+    run = start(project, "dvc", "repro", "expect@1")
+    worker.says("Taking tokenize")
+    listening = psutil.Process(cluster.scheduler.process.pid).net_connections()
+    assert {each.laddr.ip for each in listening if each.status == "LISTEN"} == {"127.0.0.1"}
+    cluster.scheduler.kill()
+    cluster.start_scheduler()
+
+    assert "epoch" not in run.succeeds()
+    assert all(f"Taking {job}." in worker.output for job in ("oracle, shard 4", "expect@1"))
+    model = "data/models/expect/seed-1/model.safetensors"
+    assert digest(project.folder / model) == alone[model]
+
+
+def with_other_code(project):
+    shutil.copytree(PACKAGE, project.folder / "latsum")  # `python -m` prefers it
+    with (project.folder / "latsum/text/words.py").open("a") as source:
+        source.write("# An edit.\n")
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (with_other_code, "Its code differs"),
+        (lambda project: project.set(tokenize={"input": "raw"}), "Its params, in"),
+        (lambda _: None, "is not the run's own"),
+    ],
+    ids=["code", "params", "folder"],
+)
+def test_a_worker_that_differs_is_refused(project, cluster, start, tmp_path, change, reason):
+    project.run("download")
+    elsewhere = project.copy(tmp_path / "elsewhere")
+    change(elsewhere)
+    unfit, run = cluster.worker(elsewhere), start(project, "latsum", "run", "tokenize")
+    assert reason in unfit.fails()
+    assert not list(tmp_path.glob("*/.scratch/tokenize/*/*.parquet"))
+    cluster.worker()
+    assert reason in run.succeeds()
+
+
+def test_a_failure_on_a_worker_reaches_the_run_and_the_worker_stays(project, cluster, start):
+    worker = cluster.worker()
+    project.set(tokenize={"sentence_per_line": True})
+    story = '{"id": "long", "article": "%s", "highlights": "A word."}\n' % ("word " * 100_000)
+    (project.folder / "data/sample/train-long.jsonl").write_text(story)
+    project.run("download")
+    assert "The train row with the id 'long'" in start(project, "latsum", "run", "tokenize").fails()
+
+    (project.folder / "data/sample/train-long.jsonl").unlink()
+    start(project, "dvc", "repro", "tokenize").succeeds()
+    assert not worker.has_ended
+
+
+def test_a_worker_drops_the_training_of_a_run_that_was_interrupted(project, cluster, start):
+    project.set(expect={"epochs": 10_000}, runtime={"scheduler": None})
+    project.run("download", "tokenize", "oracle")
+    project.set(runtime={"scheduler": cluster.url})
+    worker, run = cluster.worker(), start(project, "latsum", "run", "expect@1")
+    run.until(lambda: list(project.folder.glob(".scratch/expect@1/*/checkpoint.pt")))
+    children = psutil.Process(worker.process.pid).children()
+    (trainer,) = (child for child in children if "--multiprocessing-fork" in child.cmdline())
+    run.signal_all(signal.SIGINT)
+    assert "was interrupted" in run.fails()
+    until(lambda: not trainer.is_running())
+    assert not worker.has_ended
+
+
+def test_a_run_with_no_worker_gives_up(project, cluster, start):
+    project.set(runtime={"worker_wait": 0.5})
+    project.run("download")
+    assert (
+        "No worker has been alive for 0.5 s" in start(project, "latsum", "run", "tokenize").fails()
+    )
+
+
+def test_an_absent_device_is_an_error_on_one_machine_and_on_a_worker(project):
+    project.set(runs={"shipped": [1]}, runtime={"devices": ["cuda:98", "cuda:99"]})
+    project.run("download", "tokenize")
+    for command in (
+        ["run", "predict_shipped@1"],
+        ["worker", "--scheduler", f"http://127.0.0.1:{free_port()}", "--device", "cuda:99"],
+    ):
+        result = project.latsum(*command)
+        assert result.exit_code == 1
+        assert "There is no device cuda:9" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("workers", "devices", "expected"),
+    [
+        (2, "", "cpu cpu"),
+        (1, "cuda:0 cuda:1", "cuda:0 cuda:1"),
+        (3, "cuda:0 cuda:1", "cuda:0 cuda:1 cuda:0"),
+    ],
+)
+def test_each_device_gets_a_process(workers, devices, expected):
+    runtime = Runtime(device="cpu", workers=workers, devices=devices.split())
+    assert runtime.processes == expected.split()
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_is_not_there_is_named(project, start):
+    url = f"http://127.0.0.1:{free_port()}"
+    project.set(runtime={"scheduler": url})
+    project.run("download")
+    for command in (["run", "tokenize"], ["worker", "--scheduler", url]):
+        assert f"No scheduler answers at {url}" in start(project, "latsum", *command).fails()
+
+
+@pytest.mark.slow
+def test_a_queued_experiment_uses_the_workers(project, cluster, start):
+    project.set(runs=NO_SYSTEM | {"lead": [1]})
+    project.commit()
+    worker = cluster.worker()
+    start(project, "dvc", "exp", "run", "--queue", "-S", "lead.sentences=1").succeeds()
+    start(project, "dvc", "exp", "run", "--run-all").succeeds()
+    assert "Success" in project.dvc("queue", "status").stdout
+    assert "Taking predict_lead@1" in worker.output
+
+
+@pytest.mark.slow
+def test_prefilling_every_system_on_one_machine_and_again_after_an_edit(project, start, tmp_path):
+    project.set(runs=EVERY_SYSTEM, **QUICK)
+    plain = project.copy(tmp_path / "plain")
+    project.set(runtime={"devices": ["cpu", "cpu"]})
+    for edit in ({}, {"compressor": {"lr": 0.001}}):
+        project.set(**edit)
+        plain.set(**edit)
+        filled = re.findall(r"(\S+) is ready\.", start(project, "latsum", "prefill").succeeds())
+        published = start(project, "dvc", "repro").succeeds()
+        assert {*filled, "report"} == set(plain.repro())
+        assert set(re.findall(r"(\S+) is ready in scratch", published)) == set(filled)
+        assert project.outputs() == plain.outputs()
