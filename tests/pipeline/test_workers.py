@@ -67,7 +67,7 @@ def test_a_killed_workers_training_goes_to_another_and_repro_only_publishes(
     victim.kill()
     assert "A worker died in expect@1" in prefill.succeeds()
     assert "Taking expect@2." in other.output
-    assert re.search(r"Taking expect@1\.\nGoing on from step", other.output)
+    assert re.search(r"Taking expect@1\.\n.*oracle sentences.*\nGoing on from step", other.output)
     assert not (project.folder / "data/download").exists()
 
     other.signal_all(signal.SIGINT)
@@ -123,8 +123,7 @@ def test_a_worker_that_differs_is_refused(project, cluster, start, tmp_path, cha
 
 def test_a_failure_on_a_worker_reaches_the_run_and_the_worker_stays(project, cluster, start):
     worker = cluster.worker()
-    project.set(tokenize={"sentence_per_line": True})
-    story = '{"id": "long", "article": "%s", "highlights": "A word."}\n' % ("word " * 100_000)
+    story = '{"id": "long", "article": "%s", "highlights": "A word."}\n' % ("It rained. " * 50_001)
     (project.folder / "data/sample/train-long.jsonl").write_text(story)
     project.run("download")
     assert "The train row with the id 'long'" in start(project, "latsum", "run", "tokenize").fails()
