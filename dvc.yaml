@@ -344,6 +344,9 @@ stages:
         - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/shipped/model.json
+        - latsum/shipped/model.safetensors
+        - latsum/shipped/vocabulary.json
         - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
@@ -1026,6 +1029,9 @@ stages:
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/shipped/model.json
+        - latsum/shipped/model.safetensors
+        - latsum/shipped/vocabulary.json
         - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
