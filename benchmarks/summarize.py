@@ -1,9 +1,10 @@
-"""The shipped model on raw stories that it never saw: ROUGE, speed, memory and start-up.
+"""The shipped model on raw stories that it never saw: ROUGE, speed on one core, memory and start-up.
 
 python benchmarks/summarize.py held-out.parquet   (the file that news_corpus.py writes)
 """
 
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -54,6 +55,7 @@ def start_up(article: Path) -> None:
 
 
 def main(held_out: Path) -> None:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     stories = pd.read_parquet(held_out)
     with tempfile.TemporaryDirectory() as folder:
         print("With paragraphs")

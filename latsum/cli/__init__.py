@@ -1,5 +1,6 @@
 """The `latsum` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import os
 from typing import Any
 
 import click
@@ -45,3 +46,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Summarize any text, and train and score extractive summarizers."""
     send_messages_to_stderr()
+    # NumPy's products are tiny here, and its threads spin while they wait for a busy core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
