@@ -59,7 +59,7 @@ def plan_for_data(options: DataOptions, project: Path) -> DataPlan:
     if layout.kind == "tables":
         download |= _column_params(columns)
     reading = {"download": download, "tokenize": text.model_dump()}
-    return DataPlan(fitted_params(findings, lead), reading, links)
+    return DataPlan(fitted_params(findings, lead, language), reading, links)
 
 
 def _tracked_path(layout: Layout) -> tuple[Path, dict[Path, Path]]:

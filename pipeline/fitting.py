@@ -15,12 +15,12 @@ PAPER_SYSTEMS_OFF: Overlay = {
 _WORDS_IN_A_SHARD = 500_000
 
 
-def fitted_params(findings: Findings, lead: LeadLength) -> Overlay:
+def fitted_params(findings: Findings, lead: LeadLength, language: str) -> Overlay:
     length, documents = lead.sentences, findings.kept["train"]
     words = sorted(findings.document_words)
     # Training reads nine documents in ten to their end, within what two cores can afford.
     long_document = words[len(words) * 9 // 10] / lead.sentence_words
-    sentences_read = max(2 * length, _within(long_document, 50, 200))
+    paper_reads, expect_reads = (max(2 * length, _within(long_document, 50, n)) for n in (200, 500))
     lead3, other_lead = ([1], []) if length == 3 else ([], [1])
     return {
         "runs": {
@@ -33,14 +33,19 @@ def fitted_params(findings: Findings, lead: LeadLength) -> Overlay:
         "shipped": {"sentences": length},
         "predict": {"sentences": length},
         "score": {"engine": "fast"},
-        "expect": _expect_params(length, sentences_read),
-        **_paper_params(documents, sum(words), length, sentences_read),
+        "expect": _expect_params(documents, sum(words), length, expect_reads, language),
+        **_paper_params(documents, sum(words), length, paper_reads),
     }
 
 
-def _expect_params(length: int, sentences_read: int) -> dict[str, Any]:
+def _expect_params(
+    documents: int, words: int, length: int, sentences_read: int, language: str
+) -> dict[str, Any]:
+    wanted, affordable = _within(4_000 / documents, 4, 8), _within(30_000_000 / words, 2, 8)
     return {
-        "start_from": "shipped",
+        # In another language, what the shipped model knows only misleads it.
+        "start_from": "shipped" if language == "en" else None,
+        "epochs": min(wanted, affordable),
         "fewest_sentences": max(1, round(length / 1.5)),
         "most_sentences": math.ceil(length * 1.5),
         "max_sentences": sentences_read,

@@ -1,6 +1,7 @@
 """Decoding for summaries too long to try every subset. Memory is linear in the document."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,37 +11,65 @@ from latsum.models.selection import trigrams
 
 # Each round reads every word, so after so many picks a round takes one sentence more.
 _PICKS_BEFORE_HASTE = 64
+_PASSES = 2
+_USUAL_ROUGE = 0.5  # ROUGE-1 plus ROUGE-2
 
 
 def greedy(
     forecast: Forecast, document: Document, sizes: range, budget: int | None, blocking: bool
 ) -> list[int]:
-    """Add the best sentence in turn. Fill a budget of words; with none, keep the best size."""
+    """Fill a budget of words; with none, keep the best size.
+
+    A sentence raises the final F only if its hits pass F / 2 for each of its words. So each pass
+    charges that price, at the F of the pass before (Dinkelbach's method).
+    """
+    passes = [_grown(forecast, document, sizes, budget, blocking, _USUAL_ROUGE / 2)]
+    for _ in range(_PASSES - 1):
+        passes.append(_grown(forecast, document, sizes, budget, blocking, max(passes).rouge / 2))
+    return max(passes).picks
+
+
+class _Pass(NamedTuple):
+    value: float  # its ROUGE, less the penalty for blocked sentences
+    rouge: float
+    picks: list[int]
+
+
+def _grown(
+    forecast: Forecast,
+    document: Document,
+    sizes: range,
+    budget: int | None,
+    blocking: bool,
+    price: float,
+) -> _Pass:
     summary = _GrowingSummary(forecast)
     is_open, word_counts = np.array(document.eligible), np.array(document.word_counts)
     phrases = [trigrams(sentence) if blocking else set() for sentence in document.sentences]
     said: set[tuple[str, str, str]] = set()
-    room = budget or math.inf
+    room, penalty = budget or math.inf, 0.0
     picks: list[int] = []
-    best, kept = -math.inf, 0
+    best = _Pass(-math.inf, 0, [])
     while len(picks) < sizes[-1] and np.any(fits := is_open & (word_counts <= room)):
         choices = np.flatnonzero(fits)
-        values = summary.rouge_with_each()[choices]
         haste = min(1 + len(picks) // _PICKS_BEFORE_HASTE, sizes[-1] - len(picks))
         if blocking:
-            values -= [BLOCKED * (not said.isdisjoint(phrases[choice])) for choice in choices]
-            haste = 1
-        for pick in choices[np.argsort(-values, kind="stable")[:haste]].tolist():
+            fresh = [choice for choice in choices if said.isdisjoint(phrases[choice])]
+            choices, haste = np.array(fresh) if fresh else choices, 1
+            penalty += BLOCKED * (not fresh)
+        profits = (summary.gains() - price * summary.lengths)[choices]
+        for pick in choices[np.argsort(-profits, kind="stable")[:haste]].tolist():
             if word_counts[pick] <= room:
                 summary.add(pick)
                 picks.append(pick)
                 is_open[pick], room = False, room - word_counts[pick]
                 said |= phrases[pick]
-        if budget or (len(picks) in sizes and values.max() > best):
-            best, kept = values.max(), len(picks)
+        if budget or (len(picks) in sizes and summary.rouge - penalty > best.value):
+            best = _Pass(summary.rouge - penalty, summary.rouge, sorted(picks))
     if not picks:  # nothing fits the budget
-        return [int(np.where(is_open, summary.rouge_with_each(), -1).argmax())]
-    return sorted(picks[:kept])
+        alone = forecast.rouge(summary.gains(), summary.lengths)
+        return _Pass(0, 0, [int(np.where(is_open, alone, -1).argmax())])
+    return best
 
 
 class _GrowingSummary:
@@ -53,9 +82,13 @@ class _GrowingSummary:
         self.stems = _distinct(forecast.sentence_of, forecast.stem_of)
         self.pairs = _distinct(forecast.sentence_of, forecast.pair_of)
 
-    def rouge_with_each(self) -> np.ndarray:
-        gains = self._gains(self.stems, self.pairs)
-        return self.forecast.rouge(self.hits + gains, self.words + self.lengths)
+    @property
+    def rouge(self) -> float:
+        return float(self.forecast.rouge(np.array(self.hits), np.array(self.words)))
+
+    def gains(self) -> np.ndarray:
+        """The expected hits that each sentence would add."""
+        return self._gains(self.stems, self.pairs)
 
     def add(self, sentence: int) -> None:
         stems, pairs = (

@@ -63,17 +63,25 @@ def test_short_summaries_are_the_best_of_all_subsets(seed):
     assert expected_rouge(sentences, forecast, picks) == pytest.approx(best)
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_long_summaries_add_the_best_sentence_in_turn_and_keep_the_best_size(seed):
-    sentences, forecast, document = random_case(seed, 25)
-    steps = [[]]
-    for _ in range(14):
-        grown = [[*steps[-1], new] for new in range(25) if new not in steps[-1]]
-        steps.append(max(grown, key=lambda picks: expected_rouge(sentences, forecast, picks)))
-    best = max(steps[3:], key=lambda picks: expected_rouge(sentences, forecast, picks))
-    settings = Decoding(fewest_sentences=3, most_sentences=14)
-    assert decode(forecast, document, Length(), settings, False) == sorted(best)
-    assert decode(forecast, document, Length(sentences=14), settings, False) == sorted(steps[14])
+@pytest.mark.parametrize("sizes", [range(2, 7), range(5, 6)])
+def test_greedy_summaries_come_close_to_the_best_of_all_subsets(sizes):
+    shares = []
+    for seed in range(15):
+        sentences, forecast, document = random_case(seed, 10)
+        subsets = [subset for size in sizes for subset in combinations(range(10), size)]
+        best = max(expected_rouge(sentences, forecast, subset) for subset in subsets)
+        picks = greedy(forecast, document, sizes, None, blocking=False)
+        assert len(picks) in sizes
+        shares.append(expected_rouge(sentences, forecast, picks) / best)
+    assert min(shares) > 0.93
+    assert np.median(shares) == pytest.approx(1)
+
+
+def test_a_greedy_summary_passes_over_a_long_sentence_that_is_best_only_alone():
+    # Alone: 2 * 3.6 / (10 + 10) against 2 * 1.8 / (2 + 10). Both short ones: 2 * 3.6 / (4 + 10).
+    once = [[0.9, 0, 0]] * 4 + [[0, 0, 0]] * 8
+    forecast, document = case([[*range(10)], [0, 1], [2, 3]], once, np.zeros(NO_PAIR), 10)
+    assert greedy(forecast, document, range(1, 4), None, blocking=False) == [1, 2]
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -172,6 +172,11 @@ def test_the_lengths_fit_the_summaries(length):
     assert 1 <= fitted["expect"]["fewest_sentences"] <= length < fitted["expect"]["most_sentences"]
 
 
+def test_only_english_starts_from_the_shipped_model():
+    english, german = (plan(reports(9), language=code).fitted for code in ("en", "de"))
+    assert (english["expect"]["start_from"], german["expect"]["start_from"]) == ("shipped", None)
+
+
 def test_held_out_summaries_do_not_choose_the_length():
     sizes = {"train": (3, 2), "validation": (9, 6), "test": (9, 6)}
     rows = [{**row, "split": split} for split, size in sizes.items() for row in reports(*size)]
