@@ -1,4 +1,4 @@
-"""The shipped model on raw stories that it never saw: ROUGE, speed on one core, memory and start-up.
+"""The shipped model on raw stories that it never saw: ROUGE, speed, memory and start-up.
 
 python benchmarks/summarize.py held-out.parquet   (the file that news_corpus.py writes)
 """
