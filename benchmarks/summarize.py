@@ -35,12 +35,15 @@ def run(*command: object) -> tuple[float, bytes]:
 
 def compare(stories: pd.DataFrame, file: Path) -> None:
     stories.to_json(file, orient="records", lines=True)
+    stories[:1].to_json(first := file.with_stem("first"), orient="records", lines=True)
     for model in ("lead3", "shipped"):
-        seconds, output = run(*LATSUM, "summarize", file, "--model", model, "--format", "jsonl")
+        command = *LATSUM, "summarize", "--model", model, "--format", "jsonl"
+        (start, _), (seconds, output) = run(*command, first), run(*command, file)
         summaries = [json.loads(line)["summary"] for line in output.splitlines()]
         report = score(summaries, [[text] for text in stories.highlights], "fast").report()
         figures = " / ".join(f"{report[f'rouge{name}']['f']:.2f}" for name in "12L")
-        print(f"  {model:8} {figures}  {len(stories) / seconds:.0f} documents/s, start-up included")
+        rate = (len(stories) - 1) / (seconds - start)
+        print(f"  {model:8} {figures}  {seconds:.1f} s; {rate:.0f} documents/s after start-up")
 
 
 def start_up(article: Path) -> None:

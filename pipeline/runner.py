@@ -1,7 +1,5 @@
 """Run one stage for DVC: work in scratch, and publish only a whole and current result."""
 
-import atexit
-import gc
 import logging
 import time
 
@@ -22,7 +20,6 @@ logger = logging.getLogger(__name__)
 
 def run_stage(label: str) -> None:
     started = time.monotonic()
-    collect_garbage_seldom()
     params = check_project(label)
     stages = {stage.label: stage for stage in active_stages(params.only(Runs))}
     if label not in stages:
@@ -42,12 +39,6 @@ def run_stage(label: str) -> None:
             raise LatsumError("Its params changed while it ran. The work is kept for the old ones.")
         stage.scratch.publish(stage.output_paths())
     logger.info("%s took %.1f s.", label, time.monotonic() - started)
-
-
-def collect_garbage_seldom() -> None:
-    """Python searches torch's and numba's modules for garbage as they load, and again at exit."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
 
 
 def finish_here(stage: Stage) -> None:

@@ -1,6 +1,5 @@
 """The `latsum` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
-import os
 from typing import Any
 
 import click
@@ -12,7 +11,7 @@ from latsum.cli.score import score
 from latsum.cli.summarize import summarize
 from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
-from latsum.messages import send_messages_to_stderr
+from latsum.process import set_up_process
 
 
 class _Commands(click.Group):
@@ -45,6 +44,4 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Summarize any text, and train and score extractive summarizers."""
-    send_messages_to_stderr()
-    # NumPy's products are tiny here, and its threads spin while they wait for a busy core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    set_up_process()

@@ -9,14 +9,13 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from latsum.errors import LatsumError
-from latsum.messages import send_messages_to_stderr
 from latsum.pipeline.failures import cause_of
 from latsum.pipeline.fingerprint import declared_params
 from latsum.pipeline.graph import stage_named
 from latsum.pipeline.params import load_params
-from latsum.pipeline.runner import collect_garbage_seldom
 from latsum.pipeline.stamps import package_digest
 from latsum.pipeline.workers.jobs import Ending, Job, Outcome, params_digest
+from latsum.process import set_up_process
 
 
 class Child:
@@ -56,8 +55,7 @@ class Child:
 
 def _serve(pipe: Connection, device: str) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    send_messages_to_stderr()
-    collect_garbage_seldom()
+    set_up_process()
     with suppress(EOFError, ConnectionError):
         while True:
             job = pipe.recv()

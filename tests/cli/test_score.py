@@ -181,7 +181,7 @@ def test_per_document_scores_keep_ids_as_text(name, read, formula):
         ("one.txt --references two.txt", "one.txt has 1, two.txt has 2"),
         ("one.txt --references one.txt --id-column key", "no columns"),
         ("header.csv --per-document out.xlsx", ".parquet, .csv, .jsonl"),
-        ("header.csv --per-document absent/out.csv", "folder absent does not exist"),
+        ("header.csv --per-document absent/out.csv", "/absent does not exist"),
         ("t.csv --per-document link.csv", "is an input"),
     ],
 )

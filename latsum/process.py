@@ -1,0 +1,17 @@
+"""Settings for a process that latsum owns. The Python API leaves its caller's as they are."""
+
+import atexit
+import gc
+import os
+
+from latsum.messages import send_messages_to_stderr
+
+
+def set_up_process() -> None:
+    """Call before NumPy is imported. A child process inherits that part."""
+    send_messages_to_stderr()
+    # NumPy's products are tiny here, and its threads spin while they wait for a busy core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Python searches torch's and numba's modules for garbage as they load, and again at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
