@@ -20,7 +20,7 @@ from ruamel.yaml import YAML
 from latsum.pipeline.stamps import content_digest
 
 LATSUM = [sys.executable, "-m", "latsum"]
-ROUNDS = 3
+ROUNDS = 2
 
 
 def timed(workers: int, through_luigid: bool) -> tuple[float, str]:

@@ -182,7 +182,7 @@ latent_compress:
 
 # EXPECT
 expect:
-  # null to train from nothing, or shipped, which helps on a few hundred English documents.
+  # null to train from nothing, or shipped, which helps most on a little English news.
   start_from: null
   # The commonest stems, each in at least min_count documents. They are added to the shipped ones.
   vocabulary_size: 20000
