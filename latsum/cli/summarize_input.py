@@ -124,6 +124,8 @@ def _read_table(
 def _usual_document_column(path: Path, encoding: str) -> str:
     columns = read_whole_table(path, [], encoding=encoding).columns
     usual = [name for name in columns if fold(name) in _DOCUMENT_COLUMNS]
+    # A reader looks below a title only for a column that it is asked for.
+    usual = usual or [name for name in _DOCUMENT_COLUMNS if _has_column(path, name, encoding)]
     if len(usual) != 1:
         listed = ", ".join(repr(name[:60]) for name in columns)
         raise LatsumError(
@@ -131,3 +133,10 @@ def _usual_document_column(path: Path, encoding: str) -> str:
             f"Its columns, unless a title stands above the header, are: {listed}."
         )
     return usual[0]
+
+
+def _has_column(path: Path, name: str, encoding: str) -> bool:
+    try:
+        return name in map(fold, read_whole_table(path, [name], encoding=encoding).columns)
+    except LatsumError:
+        return False

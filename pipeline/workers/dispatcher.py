@@ -35,13 +35,12 @@ class Dispatcher(ExitStack):
         self.alone_since: float | None = None
 
     def __enter__(self) -> Self:
-        self.scheduler = self.enter_context(connected(self.runtime.scheduler))
+        self.scheduler = self.enter_context(connected(self.runtime.scheduler, self.name))
         devices = [] if self.runtime.scheduler else self.runtime.processes
-        self.workers = [Worker(self.scheduler, device) for device in devices]
+        self.workers = [Worker(self.scheduler, device, new_name("worker")) for device in devices]
         for worker in self.workers:
             self.callback(worker.drop_work)
         if self.runtime.scheduler:
-            self.scheduler.ping(worker=self.name)
             # Workers drop the jobs of a run that has left.
             self.callback(self.scheduler.disable_worker, worker=self.name)
         return self

@@ -36,8 +36,8 @@ def serve(address: str, port: int, worker_timeout: float) -> None:
 
 
 @contextmanager
-def connected(url: str | None) -> Iterator[Any]:
-    """With no URL, the same scheduler runs within this process."""
+def connected(url: str | None, name: str) -> Iterator[Any]:
+    """Join it under `name`. With no URL, the same scheduler runs within this process."""
     if url is None:
         yield _Forgetful(worker_disconnect_delay=float("inf"))
         return
@@ -46,7 +46,9 @@ def connected(url: str | None) -> Iterator[Any]:
         luigi.configuration.get_config().set("core", f"rpc-retry-{key}", value)
     luigi.configuration.get_config().set("core", "rpc-log-retries", "false")
     try:
-        yield RemoteScheduler(url)
+        scheduler: Any = RemoteScheduler(url)
+        scheduler.ping(worker=name)
+        yield scheduler
     except RPCError as error:
         message = f"No scheduler answers at {url}. Start one with `latsum scheduler`."
         raise LatsumError(message) from error

@@ -26,8 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, scheduler: Any, device: str) -> None:
-        self.scheduler, self.device, self.name = scheduler, device, new_name("worker")
+    def __init__(self, scheduler: Any, device: str, name: str) -> None:
+        self.scheduler, self.device, self.name = scheduler, device, name
         self.child: Child | None = None
         self.job: Job | None = None
         self.refusal = ""
@@ -111,9 +111,9 @@ def work(url: str, device: str) -> None:
 
         prepare_device(device, threads=1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Slurm ends a job
-    with connected(url) as scheduler:
-        worker = Worker(scheduler, device)
-        scheduler.ping(worker=worker.name)
+    name = new_name("worker")
+    with connected(url, name) as scheduler:
+        worker = Worker(scheduler, device, name)
         logger.info("%s has joined %s, on %s.", worker.name, url, device)
         with suppress(KeyboardInterrupt):
             while not worker.is_dismissed:

@@ -158,6 +158,9 @@ def test_fifty_seeded_kills(project, start, tmp_path):
             if not kill_at_random(start(broken, "dvc", "repro"), seconds, draw):
                 break
             kills += 1
+            # DVC itself rewrites this in place. docs/experiments.md gives the same remedy.
+            if (lock := broken.folder / ".dvc/tmp/rwlock").exists() and not lock.stat().st_size:
+                lock.unlink()
         broken.repro()
         assert broken.outputs() == whole.outputs()
 

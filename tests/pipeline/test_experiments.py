@@ -60,7 +60,9 @@ def test_a_queued_sweep(committed):
 
 
 @pytest.mark.slow
-def test_a_queued_sweep_of_alpha_equals_plain_runs_and_plots(project):
+def test_a_queued_sweep_of_alpha_equals_plain_runs_and_plots(project, tmp_path):
+    # DVC's queue needs the cache at an ASCII path, which this project's own is not.
+    dvc(project, "cache", "dir", "--local", tmp_path / "cache")
     project.set(runs=NO_SYSTEM | {"extract": [1], "latent": [1]}, **QUICK)
     project.set(latent={"lr": 1.0, "epochs": 3})
     project.repro()

@@ -190,7 +190,8 @@ def test_a_scheduler_that_is_not_there_is_named(project, start):
 
 
 @pytest.mark.slow
-def test_a_queued_experiment_uses_the_workers(project, cluster, start):
+def test_a_queued_experiment_uses_the_workers(project, cluster, start, tmp_path):
+    project.dvc("cache", "dir", "--local", tmp_path / "cache")  # the queue needs an ASCII path
     project.set(runs=NO_SYSTEM | {"lead": [1]})
     project.commit()
     worker = cluster.worker()

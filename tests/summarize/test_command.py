@@ -82,6 +82,12 @@ def test_the_encoding_is_named_and_not_guessed(run):
     assert run("--encoding=cp1252", stdin=text.encode("cp1252")).stdout == text + "\n"
 
 
+@pytest.mark.parametrize("title", ["Reports, 2026\n\n", "sep=,\n"])
+def test_the_usual_column_is_found_below_a_title(run, title):
+    Path("rows.csv").write_text(f"{title}id,Text\n007,The pump failed.\n")
+    assert run("rows.csv").stdout.split() == ["==>", "007", "<==", "The", "pump", "failed."]
+
+
 def test_language_and_lines_for_a_baseline(run):
     text = "Am 3. Mai stand\ndie Pumpe. Es regnete."
     assert run("--language=de", stdin=text).stdout == "Am 3. Mai stand die Pumpe.\nEs regnete.\n"
