@@ -314,7 +314,6 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/batches.py
         - models/choosing.py
         - models/devices.py
         - models/eligibility.py
@@ -330,7 +329,6 @@ stages:
         - models/expect/settings.py
         - models/feeding.py
         - models/layers.py
-        - models/ragged.py
         - models/selection.py
         - models/settings.py
         - models/shipped.py
@@ -490,7 +488,9 @@ stages:
         - models/muon.py
         - models/precision.py
         - models/ragged.py
+        - models/ranker.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - models/summary_measures.py
@@ -521,13 +521,16 @@ stages:
       deps:
         - data/tokenize
         - data/models/extract/seed-${item}
+        - models/architectures.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
+        - models/ranker.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - pipeline/stages/rank.py
@@ -627,6 +630,7 @@ stages:
         - models/batches.py
         - models/compressor.py
         - models/compressor_settings.py
+        - models/copying.py
         - models/devices.py
         - models/feeding.py
         - models/layers.py
@@ -655,6 +659,7 @@ stages:
         - models/batches.py
         - models/compressor.py
         - models/compressor_settings.py
+        - models/copying.py
         - models/devices.py
         - models/feeding.py
         - models/layers.py
@@ -691,8 +696,10 @@ stages:
         - models/muon.py
         - models/precision.py
         - models/ragged.py
+        - models/ranker.py
         - models/reward.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - models/summary_measures.py
@@ -722,13 +729,16 @@ stages:
       deps:
         - data/tokenize
         - data/models/latent/seed-${item}
+        - models/architectures.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
+        - models/ranker.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - pipeline/stages/rank.py
@@ -813,8 +823,10 @@ stages:
         - models/muon.py
         - models/precision.py
         - models/ragged.py
+        - models/ranker.py
         - models/reward.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - models/summary_measures.py
@@ -844,13 +856,16 @@ stages:
       deps:
         - data/tokenize
         - data/models/latent_tuned/seed-${item}
+        - models/architectures.py
         - models/batches.py
         - models/devices.py
         - models/extractor.py
         - models/extractor_settings.py
         - models/layers.py
         - models/ragged.py
+        - models/ranker.py
         - models/selection.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - pipeline/stages/rank.py
@@ -925,6 +940,7 @@ stages:
         - models/beam_search.py
         - models/compressor.py
         - models/compressor_settings.py
+        - models/copying.py
         - models/devices.py
         - models/feeding.py
         - models/layers.py
@@ -989,6 +1005,7 @@ stages:
         - latsum/languages.py
         - models/batches.py
         - models/choosing.py
+        - models/company_vectors.py
         - models/devices.py
         - models/eligibility.py
         - models/expect/decoding.py
@@ -1003,7 +1020,6 @@ stages:
         - models/expect/reading.py
         - models/expect/settings.py
         - models/expect/starting.py
-        - models/expect/vectors.py
         - models/feeding.py
         - models/layers.py
         - models/muon.py
@@ -1044,7 +1060,6 @@ stages:
         - data/tokenize
         - data/models/expect/seed-${item}
         - latsum/languages.py
-        - models/batches.py
         - models/choosing.py
         - models/devices.py
         - models/eligibility.py
@@ -1060,7 +1075,6 @@ stages:
         - models/expect/settings.py
         - models/feeding.py
         - models/layers.py
-        - models/ragged.py
         - models/selection.py
         - models/settings.py
         - models/storage.py
@@ -1085,7 +1099,6 @@ stages:
         - data/tokenize
         - data/models/expect/seed-${item}
         - latsum/languages.py
-        - models/batches.py
         - models/choosing.py
         - models/devices.py
         - models/eligibility.py
@@ -1101,7 +1114,6 @@ stages:
         - models/expect/settings.py
         - models/feeding.py
         - models/layers.py
-        - models/ragged.py
         - models/selection.py
         - models/settings.py
         - models/storage.py
@@ -1153,6 +1165,1139 @@ stages:
         - latsum/text/languages.py
       outs:
         - data/score/expect/seed-${item}
+  extract_cnn:
+    foreach: ${runs.extract_cnn}
+    do:
+      cmd: python -m latsum run extract_cnn@${item}
+      params:
+        - extract_cnn
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - data/oracle
+        - latsum/languages.py
+        - models/architectures.py
+        - models/batches.py
+        - models/company_vectors.py
+        - models/devices.py
+        - models/extract_cnn.py
+        - models/extractor.py
+        - models/extractor_settings.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/validation.py
+        - pipeline/extractor_training.py
+        - pipeline/new_model.py
+        - pipeline/ranker_training.py
+        - pipeline/stages/extract_cnn.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/extract_cnn/seed-${item}
+  rank_extract_cnn:
+    foreach: ${runs.extract_cnn}
+    do:
+      cmd: python -m latsum run rank_extract_cnn@${item}
+      deps:
+        - data/tokenize
+        - data/models/extract_cnn/seed-${item}
+        - models/architectures.py
+        - models/batches.py
+        - models/devices.py
+        - models/extract_cnn.py
+        - models/extractor.py
+        - models/extractor_settings.py
+        - models/layers.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - pipeline/stages/rank.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/rank/extract_cnn/seed-${item}
+  predict_extract_cnn:
+    foreach: ${runs.extract_cnn}
+    do:
+      cmd: python -m latsum run predict_extract_cnn@${item}
+      params:
+        - predict
+      deps:
+        - data/tokenize
+        - data/rank/extract_cnn/seed-${item}
+        - models/selection.py
+        - pipeline/predict_params.py
+        - pipeline/stages/predict.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+      outs:
+        - data/predict/extract_cnn/seed-${item}
+  score_extract_cnn:
+    foreach: ${runs.extract_cnn}
+    do:
+      cmd: python -m latsum run score_extract_cnn@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/extract_cnn/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/extract_cnn/seed-${item}
+  summarunner:
+    foreach: ${runs.summarunner}
+    do:
+      cmd: python -m latsum run summarunner@${item}
+      params:
+        - summarunner
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - data/oracle
+        - latsum/languages.py
+        - models/architectures.py
+        - models/batches.py
+        - models/company_vectors.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - models/summarunner.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/validation.py
+        - pipeline/extractor_training.py
+        - pipeline/new_model.py
+        - pipeline/ranker_training.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/summarunner/seed-${item}
+  rank_summarunner:
+    foreach: ${runs.summarunner}
+    do:
+      cmd: python -m latsum run rank_summarunner@${item}
+      deps:
+        - data/tokenize
+        - data/models/summarunner/seed-${item}
+        - models/architectures.py
+        - models/batches.py
+        - models/devices.py
+        - models/layers.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - models/summarunner.py
+        - pipeline/stages/rank.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/rank/summarunner/seed-${item}
+  predict_summarunner:
+    foreach: ${runs.summarunner}
+    do:
+      cmd: python -m latsum run predict_summarunner@${item}
+      params:
+        - predict
+      deps:
+        - data/tokenize
+        - data/rank/summarunner/seed-${item}
+        - models/selection.py
+        - pipeline/predict_params.py
+        - pipeline/stages/predict.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+      outs:
+        - data/predict/summarunner/seed-${item}
+  score_summarunner:
+    foreach: ${runs.summarunner}
+    do:
+      cmd: python -m latsum run score_summarunner@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/summarunner/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/summarunner/seed-${item}
+  candidates:
+    foreach: ${runs.refresh}
+    do:
+      cmd: python -m latsum run candidates@${item}
+      params:
+        - refresh.max_sentences
+        - refresh.pool
+        - refresh.fewest_sentences
+        - refresh.most_sentences
+        - refresh.candidates
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - pipeline/stages/candidates.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/candidates.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+      outs:
+        - data/candidates/seed-${item}
+  refresh:
+    foreach: ${runs.refresh}
+    do:
+      cmd: python -m latsum run refresh@${item}
+      params:
+        - refresh.filters
+        - refresh.epochs
+        - refresh.batch_size
+        - refresh.optimizer
+        - refresh.lr
+        - refresh.lr_decay
+        - refresh.betas
+        - refresh.clip_norm
+        - refresh.validations_per_epoch
+        - refresh.train_embeddings
+        - refresh.threads
+        - refresh.embedding_size
+        - refresh.hidden_size
+        - refresh.max_words
+        - refresh.dropout
+        - refresh.word_dropout
+        - refresh.vocabulary_size
+        - refresh.min_count
+        - refresh.max_sentences
+        - refresh.validation_sentences
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - data/candidates/seed-${item}
+        - latsum/languages.py
+        - models/architectures.py
+        - models/batches.py
+        - models/company_vectors.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/refresh.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/validation.py
+        - pipeline/extractor_training.py
+        - pipeline/new_model.py
+        - pipeline/ranker_training.py
+        - pipeline/stages/refresh.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/refresh/seed-${item}
+  rank_refresh:
+    foreach: ${runs.refresh}
+    do:
+      cmd: python -m latsum run rank_refresh@${item}
+      deps:
+        - data/tokenize
+        - data/models/refresh/seed-${item}
+        - models/architectures.py
+        - models/batches.py
+        - models/devices.py
+        - models/layers.py
+        - models/ragged.py
+        - models/ranker.py
+        - models/refresh.py
+        - models/selection.py
+        - models/sentence_encoders.py
+        - models/settings.py
+        - models/storage.py
+        - pipeline/stages/rank.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/rank/refresh/seed-${item}
+  predict_refresh:
+    foreach: ${runs.refresh}
+    do:
+      cmd: python -m latsum run predict_refresh@${item}
+      params:
+        - predict
+      deps:
+        - data/tokenize
+        - data/rank/refresh/seed-${item}
+        - models/selection.py
+        - pipeline/predict_params.py
+        - pipeline/stages/predict.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+      outs:
+        - data/predict/refresh/seed-${item}
+  score_refresh:
+    foreach: ${runs.refresh}
+    do:
+      cmd: python -m latsum run score_refresh@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/refresh/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/refresh/seed-${item}
+  abstract:
+    foreach: ${runs.abstract}
+    do:
+      cmd: python -m latsum run abstract@${item}
+      params:
+        - abstract.epochs
+        - abstract.batch_size
+        - abstract.optimizer
+        - abstract.lr
+        - abstract.lr_decay
+        - abstract.betas
+        - abstract.clip_norm
+        - abstract.validations_per_epoch
+        - abstract.train_embeddings
+        - abstract.threads
+        - abstract.training_documents
+        - abstract.validation_documents
+        - abstract.embedding_size
+        - abstract.encoder_size
+        - abstract.decoder_size
+        - abstract.output_words
+        - abstract.max_source_words
+        - abstract.max_target_words
+        - abstract.vocabulary_size
+        - abstract.min_count
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/abstract.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/abstract.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/abstract/seed-${item}
+  predict_abstract:
+    foreach: ${runs.abstract}
+    do:
+      cmd: python -m latsum run predict_abstract@${item}
+      params:
+        - abstract.beam_size
+        - abstract.min_words
+        - abstract.max_words
+      deps:
+        - data/tokenize
+        - data/models/abstract/seed-${item}
+        - models/abstract.py
+        - models/architectures.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/copying.py
+        - models/devices.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/stages/write.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/abstract/seed-${item}
+  score_abstract:
+    foreach: ${runs.abstract}
+    do:
+      cmd: python -m latsum run score_abstract@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/abstract/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/abstract/seed-${item}
+  pointer:
+    foreach: ${runs.pointer_coverage}
+    do:
+      cmd: python -m latsum run pointer@${item}
+      params:
+        - pointer
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/pointer_coverage.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/pointer_coverage.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/pointer/seed-${item}
+  pointer_coverage:
+    foreach: ${runs.pointer_coverage}
+    do:
+      cmd: python -m latsum run pointer_coverage@${item}
+      params:
+        - pointer_coverage.epochs
+        - pointer_coverage.batch_size
+        - pointer_coverage.optimizer
+        - pointer_coverage.lr
+        - pointer_coverage.lr_decay
+        - pointer_coverage.betas
+        - pointer_coverage.clip_norm
+        - pointer_coverage.validations_per_epoch
+        - pointer_coverage.train_embeddings
+        - pointer_coverage.threads
+        - pointer_coverage.training_documents
+        - pointer_coverage.validation_documents
+        - pointer_coverage.coverage_weight
+      deps:
+        - data/tokenize
+        - data/models/pointer/seed-${item}
+        - latsum/languages.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/pointer_coverage.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/pointer_coverage.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/pointer_coverage/seed-${item}
+  predict_pointer_coverage:
+    foreach: ${runs.pointer_coverage}
+    do:
+      cmd: python -m latsum run predict_pointer_coverage@${item}
+      params:
+        - pointer_coverage.beam_size
+        - pointer_coverage.min_words
+        - pointer_coverage.max_words
+      deps:
+        - data/tokenize
+        - data/models/pointer_coverage/seed-${item}
+        - models/architectures.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/copying.py
+        - models/devices.py
+        - models/layers.py
+        - models/pointer_coverage.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/stages/write.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/pointer_coverage/seed-${item}
+  score_pointer_coverage:
+    foreach: ${runs.pointer_coverage}
+    do:
+      cmd: python -m latsum run score_pointer_coverage@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/pointer_coverage/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/pointer_coverage/seed-${item}
+  abstract_ml:
+    foreach: ${runs.abstract_rl}
+    do:
+      cmd: python -m latsum run abstract_ml@${item}
+      params:
+        - abstract_ml
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - latsum/languages.py
+        - models/abstract_rl.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/abstract_rl.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/abstract_ml/seed-${item}
+  abstract_rl:
+    foreach: ${runs.abstract_rl}
+    do:
+      cmd: python -m latsum run abstract_rl@${item}
+      params:
+        - abstract_rl.epochs
+        - abstract_rl.batch_size
+        - abstract_rl.optimizer
+        - abstract_rl.lr
+        - abstract_rl.lr_decay
+        - abstract_rl.betas
+        - abstract_rl.clip_norm
+        - abstract_rl.validations_per_epoch
+        - abstract_rl.train_embeddings
+        - abstract_rl.threads
+        - abstract_rl.training_documents
+        - abstract_rl.validation_documents
+        - abstract_rl.likelihood_weight
+      deps:
+        - data/tokenize
+        - data/models/abstract_ml/seed-${item}
+        - latsum/languages.py
+        - models/abstract_rl.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/abstract_rl.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/abstract_rl/seed-${item}
+  predict_abstract_rl:
+    foreach: ${runs.abstract_rl}
+    do:
+      cmd: python -m latsum run predict_abstract_rl@${item}
+      params:
+        - abstract_rl.beam_size
+        - abstract_rl.min_words
+        - abstract_rl.max_words
+      deps:
+        - data/tokenize
+        - data/models/abstract_rl/seed-${item}
+        - models/abstract_rl.py
+        - models/architectures.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/copying.py
+        - models/devices.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/stages/write.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/abstract_rl/seed-${item}
+  score_abstract_rl:
+    foreach: ${runs.abstract_rl}
+    do:
+      cmd: python -m latsum run score_abstract_rl@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/abstract_rl/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/abstract_rl/seed-${item}
+  abstract_ml_rl:
+    foreach: ${runs.abstract_ml_rl}
+    do:
+      cmd: python -m latsum run abstract_ml_rl@${item}
+      params:
+        - abstract_ml_rl.epochs
+        - abstract_ml_rl.batch_size
+        - abstract_ml_rl.optimizer
+        - abstract_ml_rl.lr
+        - abstract_ml_rl.lr_decay
+        - abstract_ml_rl.betas
+        - abstract_ml_rl.clip_norm
+        - abstract_ml_rl.validations_per_epoch
+        - abstract_ml_rl.train_embeddings
+        - abstract_ml_rl.threads
+        - abstract_ml_rl.training_documents
+        - abstract_ml_rl.validation_documents
+        - abstract_ml_rl.likelihood_weight
+      deps:
+        - data/tokenize
+        - data/models/abstract_ml/seed-${item}
+        - latsum/languages.py
+        - models/abstract_rl.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/company_vectors.py
+        - models/copying.py
+        - models/devices.py
+        - models/feeding.py
+        - models/layers.py
+        - models/muon.py
+        - models/precision.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/summary_measures.py
+        - models/training.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/examples.py
+        - models/writing/objectives.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/new_model.py
+        - pipeline/stages/abstract_rl.py
+        - pipeline/stages/vocabulary.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - pipeline/training.py
+        - pipeline/writer_training.py
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/models/abstract_ml_rl/seed-${item}
+  predict_abstract_ml_rl:
+    foreach: ${runs.abstract_ml_rl}
+    do:
+      cmd: python -m latsum run predict_abstract_ml_rl@${item}
+      params:
+        - abstract_ml_rl.beam_size
+        - abstract_ml_rl.min_words
+        - abstract_ml_rl.max_words
+      deps:
+        - data/tokenize
+        - data/models/abstract_ml_rl/seed-${item}
+        - models/abstract_rl.py
+        - models/architectures.py
+        - models/batches.py
+        - models/beam_search.py
+        - models/copying.py
+        - models/devices.py
+        - models/layers.py
+        - models/ragged.py
+        - models/selection.py
+        - models/settings.py
+        - models/storage.py
+        - models/writing/attention.py
+        - models/writing/decoding.py
+        - models/writing/settings.py
+        - models/writing/writer.py
+        - pipeline/stages/write.py
+        - pipeline/summaries.py
+        - pipeline/table_stage.py
+        - pipeline/tables.py
+        - latsum/text/vocabulary.py
+      outs:
+        - data/predict/abstract_ml_rl/seed-${item}
+  score_abstract_ml_rl:
+    foreach: ${runs.abstract_ml_rl}
+    do:
+      cmd: python -m latsum run score_abstract_ml_rl@${item}
+      params:
+        - score
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/abstract_ml_rl/seed-${item}
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/languages.py
+      outs:
+        - data/score/abstract_ml_rl/seed-${item}
+  score_outside:
+    foreach: ${runs.outside}
+    do:
+      cmd: python -m latsum run score_outside@${item}
+      params:
+        - score
+        - tokenize.language
+        - outside
+      deps:
+        - data/tokenize
+        - ${outside.path}
+        - latsum/corpus/decoding.py
+        - latsum/corpus/delimited.py
+        - latsum/corpus/excel.py
+        - latsum/corpus/grids.py
+        - latsum/corpus/json_tables.py
+        - latsum/corpus/limits.py
+        - latsum/corpus/parquet.py
+        - latsum/corpus/rows.py
+        - latsum/corpus/summaries.py
+        - latsum/corpus/tables.py
+        - latsum/languages.py
+        - models/selection.py
+        - pipeline/stages/outside.py
+        - pipeline/stages/score.py
+        - pipeline/summaries.py
+        - pipeline/tables.py
+        - pipeline/text_params.py
+        - latsum/rouge/StockPerl.pm
+        - latsum/rouge/arithmetic.py
+        - latsum/rouge/bootstrap.py
+        - latsum/rouge/counting.py
+        - latsum/rouge/diagnostics.py
+        - latsum/rouge/encoding.py
+        - latsum/rouge/engines.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/google.py
+        - latsum/rouge/inputs.py
+        - latsum/rouge/perl.py
+        - latsum/rouge/release.py
+        - latsum/rouge/scores.py
+        - latsum/rouge/stems.py
+        - latsum/rouge/terms.py
+        - latsum/row_warnings.py
+        - latsum/text/abbreviations.py
+        - latsum/text/characters.py
+        - latsum/text/languages.py
+        - latsum/text/layout.py
+        - latsum/text/other_sentences.py
+        - latsum/text/other_words.py
+        - latsum/text/pretokenized.py
+        - latsum/text/sentence_rules.py
+        - latsum/text/sentences.py
+        - latsum/text/tokenize.py
+        - latsum/text/words.py
+      outs:
+        - data/score/outside/seed-${item}
   report:
     cmd: python -m latsum run report
     params:
@@ -1177,6 +2322,7 @@ stages:
       - pipeline/stage.py
       - pipeline/stages/report.py
       - pipeline/stamps.py
+      - pipeline/systems.py
       - pipeline/text_params.py
       - latsum/rouge/scores.py
     outs:

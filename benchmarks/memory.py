@@ -52,7 +52,7 @@ def main(project: Path) -> None:
     optimizer = torch.optim.Adam(model.parameters(), fused=True)
     for _ in range(3):
         encoded, mask = model.encode(documents.batch(np.argsort(documents.lengths)[-32:], device))
-        model.label_loss(encoded, mask, torch.zeros(mask.shape)).backward()
+        model.label_losses(encoded, mask, torch.zeros(mask.shape)).mean().backward()
         optimizer.step()
     report("three updates of EXTRACT on the 32 longest")
 

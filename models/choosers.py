@@ -1,6 +1,5 @@
 """Every extractor, by name or by folder. Only the trained ones import torch."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import numpy as np
 
 from latsum.errors import LatsumError
 from latsum.languages import check_language
+from latsum.models.architectures import architecture_of, model_class
 from latsum.models.centrality import lexrank, textrank
 from latsum.models.choosing import Choice, Chooser, Document, Length
 from latsum.models.selection import best_first, blocked_last, within_budget
@@ -101,14 +101,13 @@ def _central(
 
 
 def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
-    architecture = _architecture(folder)
-    if architecture == "extractor":
-        return _load_extractor(folder, trigram_blocking)
-    if architecture != "expect":
-        raise LatsumError(
-            f"{folder} holds a model of kind {architecture!r}, which does not choose sentences "
-            f"or needs a later latsum. {_MODELS}"
-        )
+    description = folder / "model.json"
+    if not description.is_file():
+        seeds = sorted(path.parent for path in folder.glob("*/model.json"))
+        fix = f"Did you mean {seeds[0]}?" if seeds else _MODELS
+        raise LatsumError(f"There is no model {folder}: {description} does not exist. {fix}")
+    if (architecture := architecture_of(folder)) != "expect":
+        return _load_ranker(folder, architecture, trigram_blocking)
 
     from latsum.models.expect.model import Expect
 
@@ -117,23 +116,16 @@ def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
     return model
 
 
-def _architecture(folder: Path) -> object:
-    description = folder / "model.json"
-    if not description.is_file():
-        seeds = sorted(path.parent for path in folder.glob("*/model.json"))
-        fix = f"Did you mean {seeds[0]}?" if seeds else _MODELS
-        raise LatsumError(f"There is no model {folder}: {description} does not exist. {fix}")
-    try:
-        return json.loads(description.read_bytes())["architecture"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise LatsumError(f"The model in {folder} is damaged: {error}") from error
-
-
-def _load_extractor(folder: Path, trigram_blocking: bool) -> Ranker:
+def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> Ranker:
     from latsum.models.batches import Documents
-    from latsum.models.extractor import Extractor
+    from latsum.models.ranker import SentenceRanker
 
-    model = Extractor.load(folder)
+    if not (kind := model_class(architecture, SentenceRanker)):
+        raise LatsumError(
+            f"{folder} holds a model of kind {architecture!r}, which does not choose sentences "
+            f"or needs a later latsum. {_MODELS}"
+        )
+    model = kind.load(folder)
     settings = model.settings
 
     def score(documents: Sequence[Document]) -> list[np.ndarray]:

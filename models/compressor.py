@@ -19,6 +19,7 @@ from torch.nn import functional
 
 from latsum.models.batches import SentenceBatch, Sentences, by_length
 from latsum.models.compressor_settings import CompressorSettings
+from latsum.models.copying import NextWord
 from latsum.models.devices import device_of
 from latsum.models.feeding import fed
 from latsum.models.layers import (
@@ -29,7 +30,7 @@ from latsum.models.layers import (
     length_mask,
 )
 from latsum.models.storage import StoredModel
-from latsum.text.vocabulary import END, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
+from latsum.text.vocabulary import END, SPECIAL_WORDS, START, Vocabulary
 
 State = tuple[Tensor, Tensor]
 
@@ -45,12 +46,6 @@ class Source(NamedTuple):
 
     def select(self, rows: Tensor) -> "Source":
         return Source(*(part[rows] for part in self))
-
-
-class NextWord(NamedTuple):
-    logits: Tensor  # [rows, steps, output words]
-    generating: Tensor  # [rows, steps], the softmax's share of the probability
-    copied: Tensor  # [rows, steps, source words], each source word's share
 
 
 class Compressor(StoredModel):
@@ -99,8 +94,7 @@ class Compressor(StoredModel):
         attention = energies.softmax(dim=-1)
         mixed = (self.from_decoder(queries) + attention @ source.values).tanh()
         generating = self.gate(mixed).sigmoid() if self.gate else torch.ones_like(mixed[..., :1])
-        logits = self.output(self.dropout(mixed))
-        return NextWord(logits, generating[..., 0], (1 - generating) * attention)
+        return NextWord.gated(self.output(self.dropout(mixed)), generating, attention)
 
     def log_likelihoods(self, source: Source, targets: SentenceBatch) -> Tensor:
         """log p(target | source) for each row, END included."""
@@ -128,13 +122,7 @@ class Compressor(StoredModel):
 
     def _log_probabilities(self, source: Source, queries: Tensor, words: Tensor) -> Tensor:
         following = self.attend(source, queries)
-        rare = words >= self.output_size
-        listed = words.masked_fill(rare, UNKNOWN).expand(len(source.words), -1)[..., None]
-        generated = following.logits.softmax(dim=-1).gather(-1, listed)[..., 0]
-        rare_words = len(self.vocabulary) - self.output_size + 1
-        generated = torch.where(rare, generated / rare_words, generated)
-        copied = (following.copied * (words[..., None] == source.words[:, None])).sum(dim=-1)
-        return (following.generating * generated + copied).clamp_min(1e-30).log()
+        return following.log_probabilities(words, source.words, len(self.vocabulary))
 
 
 class PairBatch(NamedTuple):

@@ -6,28 +6,19 @@ False label. To summarize there are no labels to feed back, so `feedback` says w
 
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from latsum.models.batches import DocumentBatch, Documents, by_length
-from latsum.models.devices import device_of
+from latsum.models.batches import DocumentBatch
 from latsum.models.extractor_settings import ExtractorSettings
-from latsum.models.layers import (
-    BiLSTM,
-    Dropout,
-    SentenceEncoder,
-    WordEmbedding,
-    initialize_uniformly,
-    length_mask,
-)
-from latsum.models.ragged import Ragged
-from latsum.models.storage import StoredModel
+from latsum.models.layers import BiLSTM, Dropout, WordEmbedding, initialize_uniformly
+from latsum.models.ranker import SentenceRanker, label_log_probabilities, probability
+from latsum.models.sentence_encoders import RecurrentEncoder, SentenceEncoder, sentence_mask
 from latsum.text.vocabulary import Vocabulary
 
 
-class Extractor(StoredModel):
+class Extractor(SentenceRanker):
     architecture = "extractor"
     settings_type = ExtractorSettings
     settings: ExtractorSettings
@@ -36,20 +27,22 @@ class Extractor(StoredModel):
         super().__init__(vocabulary, settings)
         hidden = settings.hidden_size
         embedding = WordEmbedding(len(vocabulary), settings.embedding_size, settings.word_dropout)
-        self.sentence_encoder = SentenceEncoder(embedding, hidden, settings.dropout)
-        self.document_encoder = BiLSTM(2 * hidden, hidden)
+        self.sentence_encoder = self.new_sentence_encoder(embedding)
+        self.document_encoder = BiLSTM(self.sentence_encoder.size, hidden)
         self.label_embedding = nn.Linear(2, hidden, bias=False)  # W_e
         self.decoder = nn.LSTM(3 * hidden, hidden, batch_first=True)
         self.output = nn.Linear(hidden, 2)  # W_o
         self.dropout = Dropout(settings.dropout)
         initialize_uniformly(self, settings.init_scale)
 
+    def new_sentence_encoder(self, embedding: WordEmbedding) -> SentenceEncoder:
+        """Equation 1."""
+        return RecurrentEncoder(embedding, self.settings.hidden_size, self.settings.dropout)
+
     def encode(self, batch: DocumentBatch) -> tuple[Tensor, Tensor]:
         """hE, [documents, sentences, 2 hidden], and the mask of real sentences."""
-        vectors = self.dropout(self.sentence_encoder(batch.sentences))
-        mask = length_mask(batch.lengths, int(batch.lengths.max()))
-        padded = vectors.new_zeros(*mask.shape, vectors.size(1)).index_put((mask,), vectors)
-        return self.dropout(self.document_encoder(padded, batch.lengths)), mask
+        sentences = self.sentence_encoder.by_document(batch)
+        return self.dropout(self.document_encoder(sentences, batch.lengths)), sentence_mask(batch)
 
     def decode(self, encoded: Tensor, labels: Tensor) -> Tensor:
         """hD (Equation 2), [documents, sentences, hidden], given every sentence's label."""
@@ -62,11 +55,13 @@ class Extractor(StoredModel):
         logits: Tensor = self.output(states)
         return logits[..., 1] - logits[..., 0]
 
-    def label_loss(self, encoded: Tensor, mask: Tensor, labels: Tensor) -> Tensor:
-        """The negative log-likelihood of a document's labels, averaged over the documents."""
+    def cross_entropy(self, batch: DocumentBatch, labels: Tensor) -> Tensor:
+        return self.label_losses(*self.encode(batch), labels)
+
+    def label_losses(self, encoded: Tensor, mask: Tensor, labels: Tensor) -> Tensor:
         given = labels.float()
         log_odds = self.log_odds(self.decode(encoded, given))
-        return -(label_log_probabilities(log_odds, given) * mask).sum(dim=1).mean()
+        return -(label_log_probabilities(log_odds, given) * mask).sum(dim=1)
 
     @torch.no_grad()
     def unroll(self, encoded: Tensor, choose: Callable[[Tensor], Tensor]) -> tuple[Tensor, Tensor]:
@@ -91,23 +86,15 @@ class Extractor(StoredModel):
         for sentence in encoded.repeat(2, 1, 1).split(1, dim=1):
             output, pair = self.decoder(self._decoder_input(sentence, last_labels), state)
             state = [_mix_halves(part[0], found[-1].float()).repeat(1, 2, 1) for part in pair]
-            found.append(_mix_halves(_probability(self.log_odds(output)), found[-1]))
+            found.append(_mix_halves(probability(self.log_odds(output)), found[-1]))
         return torch.cat(found[1:], dim=1)
 
-    @torch.no_grad()
-    def probabilities(self, documents: Documents, batch_size: int = 64) -> list[np.ndarray]:
-        """p(True) for every sentence of every document."""
-        found = {}
-        for rows in by_length(documents.lengths, batch_size):
-            encoded, _ = self.encode(documents.batch(rows, device_of(self)))
-            if self.settings.feedback == "marginal":
-                table = self.marginals(encoded)
-            else:
-                feed_back = torch.round if self.settings.feedback == "label" else torch.clone
-                table = _probability(self.unroll(encoded, feed_back)[0])
-            for row, scores in zip(rows, table.cpu().numpy(), strict=True):
-                found[row] = scores[: documents.lengths[row]]
-        return [found[row] for row in range(len(documents))]
+    def batch_probabilities(self, batch: DocumentBatch) -> Tensor:
+        encoded, _ = self.encode(batch)
+        if self.settings.feedback == "marginal":
+            return self.marginals(encoded)
+        feed_back = torch.round if self.settings.feedback == "label" else torch.clone
+        return probability(self.unroll(encoded, feed_back)[0])
 
     def _decoder_input(self, encoded: Tensor, previous: Tensor) -> Tensor:
         one_hot = torch.stack([1 - previous, previous], dim=-1)
@@ -117,34 +104,3 @@ class Extractor(StoredModel):
 def _mix_halves(rows: Tensor, weight: Tensor) -> Tensor:
     after_false, after_true = rows.chunk(2)
     return after_false.lerp(after_true, weight)
-
-
-def _probability(log_odds: Tensor) -> Tensor:
-    # Doubles keep confident sentences apart, where floats would tie at 1.
-    return log_odds.double().sigmoid()
-
-
-def label_log_probabilities(log_odds: Tensor, labels: Tensor) -> Tensor:
-    return -functional.binary_cross_entropy_with_logits(log_odds, labels, reduction="none")
-
-
-class LabelLikelihood:
-    """EXTRACT's objective: the negative log-likelihood of the oracle's labels."""
-
-    def __init__(
-        self,
-        model: Extractor,
-        documents: Documents,
-        labels: Ragged,
-        validate: Callable[[], dict[str, float]],
-    ) -> None:
-        self.module, self.documents, self.labels = model, documents, labels
-        self.lengths, self.validate = documents.lengths, validate
-
-    def batch(self, examples: np.ndarray) -> tuple[DocumentBatch, Tensor]:
-        return self.documents.batch(examples), torch.from_numpy(self.labels.padded(examples)[0])
-
-    def loss(self, batch: tuple[DocumentBatch, Tensor]) -> tuple[Tensor, dict[str, float]]:
-        documents, labels = batch
-        loss = self.module.label_loss(*self.module.encode(documents), labels)
-        return loss, {"loss": loss.item()}

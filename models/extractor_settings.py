@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import PositiveFloat, PositiveInt
 
-from latsum.models.settings import Rate
+from latsum.models.settings import RankerSettings, Rate
 from latsum.section import Section
 
 
@@ -22,8 +22,5 @@ class ExtractorChoices(ExtractorBehaviour):
     init_scale: PositiveFloat = 1.0
 
 
-class ExtractorSettings(ExtractorChoices):
-    embedding_size: PositiveInt  # the word vectors decide it
-    # How the training text was split, and so how new text must be.
-    language: str = "en"
-    sentence_per_line: bool = False
+class ExtractorSettings(ExtractorChoices, RankerSettings):
+    """The word vectors decide `embedding_size`."""

@@ -15,9 +15,10 @@ from torch import Tensor, nn
 
 from latsum.models.batches import DocumentBatch, Documents
 from latsum.models.devices import device_of
-from latsum.models.extractor import Extractor, label_log_probabilities
+from latsum.models.extractor import Extractor
 from latsum.models.latent_settings import Reinforcement
 from latsum.models.ragged import Ragged
+from latsum.models.ranker import label_log_probabilities
 from latsum.models.reward import ScoreBatch, ScoreMatrices, summary_reward
 
 
@@ -55,7 +56,7 @@ class ExpectedReward:
         encoded, mask = self.model.encode(batch.documents)
         loss, measures = self._reinforce(batch.scores, encoded, mask)
         if weight := self.recipe.label_weight:
-            loss = loss + weight * self.model.label_loss(encoded, mask, batch.labels)
+            loss = loss + weight * self.model.label_losses(encoded, mask, batch.labels).mean()
         return loss, measures
 
     def _reinforce(

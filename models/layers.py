@@ -1,14 +1,12 @@
 """Layers that several systems share."""
 
+from typing import ClassVar
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from latsum.models.batches import SentenceBatch
 from latsum.text.vocabulary import UNKNOWN
-
-# A CPU is fastest while a bucket's gates stay in its cache. A GPU wants few, large calls.
-BUCKET_SENTENCES = {"cpu": 96, "cuda": 1024}
 
 
 def length_mask(lengths: Tensor, width: int) -> Tensor:
@@ -61,7 +59,7 @@ class WordEmbedding(nn.Module):
         return vectors
 
 
-def _reverse_rows(sequences: Tensor, lengths: Tensor) -> Tensor:
+def reverse_rows(sequences: Tensor, lengths: Tensor) -> Tensor:
     """Reverse each row of [rows, steps, size] within its length. Padding stays at the end."""
     rows, steps, size = sequences.shape
     positions = torch.arange(steps, device=sequences.device)
@@ -70,51 +68,41 @@ def _reverse_rows(sequences: Tensor, lengths: Tensor) -> Tensor:
     return sequences.reshape(-1, size).index_select(0, flat.flatten()).view(rows, steps, size)
 
 
-class BiLSTM(nn.Module):
-    """A bidirectional LSTM whose states never see padding.
+class Bidirectional(nn.Module):
+    """A recurrent layer in both directions, whose states never see padding.
 
-    Two plain LSTMs, one over reversed rows, use the fused CPU kernel that packed sequences miss.
+    Two plain layers, one over reversed rows, use the fused CPU kernel that packed sequences miss.
     """
+
+    direction: ClassVar[type[nn.LSTM] | type[nn.GRU]]
 
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self.forwards = nn.LSTM(input_size, hidden_size, batch_first=True)
-        self.backwards = nn.LSTM(input_size, hidden_size, batch_first=True)
+        self.forwards = self.direction(input_size, hidden_size, batch_first=True)
+        self.backwards = self.direction(input_size, hidden_size, batch_first=True)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """[rows, steps, input] to [rows, steps, 2 hidden]. States at padding mean nothing."""
         forwards, backwards = self._run(inputs, lengths)
-        return torch.cat([forwards, _reverse_rows(backwards, lengths)], dim=-1)
+        return torch.cat([forwards, reverse_rows(backwards, lengths)], dim=-1)
 
     def mean(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """Each row's mean state, [rows, 2 hidden]."""
-        return torch.cat([_masked_mean(half, lengths) for half in self._run(inputs, lengths)], -1)
+        return torch.cat([masked_mean(half, lengths) for half in self._run(inputs, lengths)], -1)
 
     def _run(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        return self.forwards(inputs)[0], self.backwards(_reverse_rows(inputs, lengths))[0]
+        return self.forwards(inputs)[0], self.backwards(reverse_rows(inputs, lengths))[0]
 
 
-def _masked_mean(states: Tensor, lengths: Tensor) -> Tensor:
+class BiLSTM(Bidirectional):
+    direction = nn.LSTM
+
+
+class BiGRU(Bidirectional):
+    direction = nn.GRU
+
+
+def masked_mean(states: Tensor, lengths: Tensor) -> Tensor:
     """The mean of [rows, steps, size] over each row's own steps."""
     weights = length_mask(lengths, states.size(1)) / lengths[:, None]
     return (states * weights[:, :, None]).sum(dim=1)
-
-
-class SentenceEncoder(nn.Module):
-    """A sentence's vector is the mean of its word BiLSTM's states (Equation 1)."""
-
-    def __init__(self, embedding: WordEmbedding, hidden_size: int, dropout: float) -> None:
-        super().__init__()
-        self.embedding = embedding
-        self.dropout = Dropout(dropout)
-        self.lstm = BiLSTM(embedding.table.embedding_dim, hidden_size)
-
-    def forward(self, sentences: SentenceBatch) -> Tensor:
-        """[sentences, 2 hidden]. Sentences of similar length go through the LSTM together."""
-        order = sentences.lengths.argsort(stable=True)
-        vectors = []
-        for bucket in order.split(BUCKET_SENTENCES[order.device.type]):
-            lengths = sentences.lengths[bucket]
-            words = sentences.words[bucket, : int(lengths[-1])]
-            vectors.append(self.lstm.mean(self.dropout(self.embedding(words)), lengths))
-        return torch.cat(vectors)[order.argsort()]

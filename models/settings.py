@@ -8,7 +8,7 @@ from latsum.section import Section
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Betas = Annotated[list[Rate], Field(min_length=2, max_length=2)]
-Optimizer = Literal["adam", "muon", "sgd"]
+Optimizer = Literal["adam", "adagrad", "muon", "sgd"]
 
 
 class Schedule(Section):
@@ -22,3 +22,39 @@ class Schedule(Section):
     validations_per_epoch: PositiveInt
     train_embeddings: bool
     threads: PositiveInt  # a param, because it changes the order of sums and so the weights
+
+
+class SampleSchedule(Schedule):
+    """Defaults that suit the sample, so that a project may leave out a system that is off."""
+
+    epochs: PositiveInt = 4
+    batch_size: PositiveInt = 8
+    optimizer: Optimizer = "adam"
+    lr: PositiveFloat = 0.003
+    clip_norm: PositiveFloat = 5.0
+    validations_per_epoch: PositiveInt = 1
+    train_embeddings: bool = True
+    threads: PositiveInt = 1
+
+
+class TextSettings(Section):
+    """How the training text was split, and so how new text must be."""
+
+    language: str = "en"
+    sentence_per_line: bool = False
+
+
+class RankerShape(Section):
+    embedding_size: PositiveInt = 32
+    hidden_size: PositiveInt = 32
+    max_words: PositiveInt = 50
+    dropout: Rate = 0.3
+    word_dropout: Rate = 0.2
+
+
+class RankerSettings(RankerShape, TextSettings):
+    """What a stored ranker remembers."""
+
+
+class Convolutions(Section):
+    filters: PositiveInt = 8  # of each width

@@ -1,4 +1,4 @@
-"""The figures by which training judges an extractor's validation summaries."""
+"""The figures by which training judges a model's validation summaries."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,12 @@ def measure_summaries(
     references: Sequence[Sequence[str]],
     language: str,
 ) -> dict[str, float]:
-    summaries = list(map(join_sentences, documents, picks))
+    return measure_texts(list(map(join_sentences, documents, picks)), references, language)
+
+
+def measure_texts(
+    summaries: Sequence[str], references: Sequence[Sequence[str]], language: str
+) -> dict[str, float]:
     f_scores = 100 * score_documents(summaries, references, language)[:, :, 2].mean(axis=0)
     return {
         **{f"validation_{name}": float(f) for name, f in zip(MEASURES, f_scores, strict=True)},

@@ -113,6 +113,8 @@ def _optimizer(module: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     if schedule.optimizer == "sgd":
         return torch.optim.SGD(weights, lr=schedule.lr)
     first, second = schedule.betas
+    if schedule.optimizer == "adagrad":
+        return torch.optim.Adagrad(weights, lr=schedule.lr, initial_accumulator_value=0.1)
     if schedule.optimizer == "muon":
         return Muon(module, schedule.lr, (first, second))
     return torch.optim.Adam(weights, lr=schedule.lr, betas=(first, second), fused=True)

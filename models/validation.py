@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from latsum.models.batches import Documents
-from latsum.models.extractor import Extractor
+from latsum.models.ranker import SentenceRanker
 from latsum.models.selection import best_sentences
 from latsum.models.summary_measures import measure_summaries
 
@@ -11,7 +11,7 @@ from latsum.models.summary_measures import measure_summaries
 class RougeValidation:
     def __init__(
         self,
-        model: Extractor,
+        model: SentenceRanker,
         documents: Sequence[Sequence[str]],
         references: Sequence[Sequence[str]],
         summary_sentences: int,

@@ -10,6 +10,7 @@ from typing import Any
 
 from latsum.errors import LatsumError
 from latsum.pipeline.predict_params import LeadParams, PredictParams, ShippedParams
+from latsum.pipeline.systems import RANKERS
 from latsum.pipeline.text_params import TextParams
 from latsum.rouge.scores import MEASURES
 
@@ -46,7 +47,7 @@ class Commands:
             case "shipped" if not language:  # the command gives it English only
                 length = ["--sentences", str(self.shipped.sentences)]
                 return ["--model", system, *(length if self.shipped.sentences else []), *lines]
-            case "extract" | "latent" | "latent_tuned":
+            case _ if system in RANKERS:
                 return ["--model", folder, *ranked]
             case "expect":
                 return ["--model", folder, *blocking]

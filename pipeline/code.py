@@ -15,6 +15,7 @@ PLUMBING = {
     "latsum.models.checkpoint",
     "latsum.pipeline.sharding",
     "latsum.pipeline.stage",
+    "latsum.pipeline.systems",
 }
 
 
@@ -23,6 +24,7 @@ def code_files(stage: Stage) -> list[Path]:
     found = {file for pattern in stage.package_files for file in PACKAGE.glob(pattern)}
     # A base class counts even where only the plumbing imports it.
     pending = [base.__module__ for base in type(stage).__mro__]
+    pending += map(stage.fill, stage.modules)
     while pending:
         module = pending.pop()
         source = _source_file(module)

@@ -1,4 +1,4 @@
-"""What the stages that train an `Extractor` share: EXTRACT's and LATENT's."""
+"""What the stages that train a `SentenceRanker` share."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,27 +8,29 @@ from latsum.pipeline.training import TrainingStage
 
 if TYPE_CHECKING:
     from latsum.models.batches import Documents
-    from latsum.models.extractor import Extractor
+    from latsum.models.ranker import SentenceRanker
     from latsum.models.validation import RougeValidation
 
 
 class ExtractorStage(TrainingStage):
-    def labelled_documents(
-        self, model: "Extractor", limits: Sequence[int]
-    ) -> tuple["Documents", Ragged]:
-        """The training documents and the oracle's labels, each cut at its limit of sentences."""
+    def training_documents(self, model: "SentenceRanker", limits: Sequence[int]) -> "Documents":
+        """Each is cut at its limit of sentences."""
         from latsum.models.batches import Documents
 
         texts = zip(self.stream("documents", "train", "sentences"), limits, strict=True)
-        documents = Documents(
+        return Documents(
             model.vocabulary, model.settings.max_words, (text[:limit] for text, limit in texts)
         )
-        labels = Ragged("b")
-        for row, limit in zip(self.stream("oracle", "train", "labels"), limits, strict=True):
-            labels.append(row[:limit])
-        return documents, labels
 
-    def rouge_validation(self, model: "Extractor", summary_sentences: int) -> "RougeValidation":
+    def oracle_labels(self, documents: "Documents") -> Ragged:
+        labels, rows = Ragged("b"), self.stream("oracle", "train", "labels")
+        for row, length in zip(rows, documents.lengths, strict=True):
+            labels.append(row[:length])
+        return labels
+
+    def rouge_validation(
+        self, model: "SentenceRanker", summary_sentences: int
+    ) -> "RougeValidation":
         from latsum.models.validation import RougeValidation
 
         documents = list(self.stream("documents", "validation", "sentences"))

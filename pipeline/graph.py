@@ -3,43 +3,11 @@
 from latsum.errors import LatsumError
 from latsum.pipeline.runs import Runs
 from latsum.pipeline.stage import Stage
-from latsum.pipeline.stages.baselines import PredictLead3, PredictOracle
-from latsum.pipeline.stages.centrality import PredictCentral
-from latsum.pipeline.stages.compress import PredictCompressed
-from latsum.pipeline.stages.compressor import TrainCompressor
 from latsum.pipeline.stages.download import Download
-from latsum.pipeline.stages.embeddings import Embeddings
-from latsum.pipeline.stages.expect import TrainExpect
-from latsum.pipeline.stages.expect_predict import PredictExpect
-from latsum.pipeline.stages.expect_rank import RankExpect
-from latsum.pipeline.stages.extractor import TrainExtractor
-from latsum.pipeline.stages.latent import TrainLatent
-from latsum.pipeline.stages.lead import PredictLead
 from latsum.pipeline.stages.oracle import Oracle
-from latsum.pipeline.stages.pairs import Pairs
-from latsum.pipeline.stages.predict import PredictBest
-from latsum.pipeline.stages.rank import Rank
 from latsum.pipeline.stages.report import Report
-from latsum.pipeline.stages.rewards import Rewards
-from latsum.pipeline.stages.score import Score
-from latsum.pipeline.stages.shipped import PredictShipped
 from latsum.pipeline.stages.tokenize import Tokenize
-from latsum.pipeline.stages.vocabulary import Vocabulary
-
-# A system's stages run once for each of its seeds, and so not at all when it is switched off.
-SYSTEM_STAGES: dict[str, list[type[Stage]]] = {
-    "lead3": [PredictLead3, Score],
-    "lead": [PredictLead, Score],
-    "lexrank": [PredictCentral, Score],
-    "textrank": [PredictCentral, Score],
-    "shipped": [PredictShipped, Score],
-    "oracle": [PredictOracle, Score],
-    "extract": [Vocabulary, Embeddings, TrainExtractor, Rank, PredictBest, Score],
-    "latent": [Pairs, TrainCompressor, Rewards, TrainLatent, Rank, PredictBest, Score],
-    "latent_tuned": [TrainLatent, Rank, PredictBest, Score],
-    "latent_compress": [PredictCompressed, Score],
-    "expect": [TrainExpect, RankExpect, PredictExpect, Score],
-}
+from latsum.pipeline.systems import SYSTEM_STAGES
 
 # Seedless templates, from which `dvc.yaml` and the real tasks are made.
 STAGES: list[Stage] = [

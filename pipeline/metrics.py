@@ -51,11 +51,12 @@ def read_metrics() -> Metrics:
 
 def format_table(metrics: Metrics) -> str:
     headings = "".join(f"{'ROUGE-' + name[-1]:<22}" for name in MEASURES)
-    lines = [f"{'System':<17}{headings}Tokens"]
+    width = max(15, *map(len, metrics)) + 2
+    lines = [f"{'System':<{width}}{headings}Tokens"]
     for system, row in metrics.items():
         cells = ("{f:5.2f} ({low:.2f}-{high:.2f})".format(**row[name]) for name in MEASURES)
         scores = "".join(f"{cell:<22}" for cell in cells)
-        lines.append(f"{system:<17}{scores}{row['summary_tokens']:6.1f}")
+        lines.append(f"{system:<{width}}{scores}{row['summary_tokens']:6.1f}")
     return "\n".join(lines)
 
 

@@ -20,8 +20,14 @@ def preset_file(name: str) -> Path:
     return presets[name]
 
 
+def read_preset(name: str) -> dict[str, dict[str, Any]]:
+    own = read_yaml(preset_file(name))
+    base = read_preset(own.pop("extends")) if "extends" in own else {}
+    return {key: {**base.get(key, {}), **own.get(key, {})} for key in [*base, *own]}
+
+
 def apply_preset(name: str, params_file: Path) -> list[str]:
-    return apply_overlay(read_yaml(preset_file(name)), params_file)
+    return apply_overlay(read_preset(name), params_file)
 
 
 def apply_overlay(overlay: Mapping[str, Mapping[str, Any]], params_file: Path) -> list[str]:

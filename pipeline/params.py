@@ -19,12 +19,14 @@ PARAMS_FILE = Path("params.yaml")
 
 
 def _section_types() -> dict[str, type[Section]]:
-    """A stage that reads only some of a section's keys declares a base class of it."""
+    """A section has the keys of all the classes by which stages read it."""
     widest: dict[str, type[Section]] = {}
     for stage in STAGES:
         for key, section in stage.section_types().items():
-            if issubclass(section, widest.get(key, Section)):
+            if issubclass(section, known := widest.get(key, Section)):
                 widest[key] = section
+            elif not issubclass(known, section):
+                widest[key] = type(key, (known, section), {})
     return widest
 
 

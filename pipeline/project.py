@@ -17,7 +17,7 @@ from latsum.pipeline.dvc_file import render_dvc_file
 from latsum.pipeline.fitting import PAPER_SYSTEMS_OFF, Overlay
 from latsum.pipeline.link import PACKAGE_LINK
 from latsum.pipeline.migration import add_missing_params
-from latsum.pipeline.overlays import apply_overlay, apply_preset, preset_file
+from latsum.pipeline.overlays import apply_overlay, apply_preset, read_preset
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
 from latsum.pipeline.stamps import PACKAGE
 
@@ -27,7 +27,7 @@ TEMPLATE = Path(__file__).parent / "template"
 def create_project(folder: Path, preset: str | None, data: DataOptions | None = None) -> None:
     """With no data, the project is on the sample. After a failure, nothing of it is left."""
     if preset:
-        preset_file(preset)
+        read_preset(preset)
     if folder.exists() and any(folder.iterdir()):
         raise LatsumError(f"{folder} is not empty. Name a new or empty folder.")
     if not shutil.which("git"):
@@ -75,7 +75,7 @@ def _copy_template(folder: Path, *, with_sample: bool) -> None:
 
 def _fit_to_data(folder: Path, plan: DataPlan, preset: str | None) -> None:
     # The presets size the paper's systems, so to name one is to ask for those.
-    chosen = read_yaml(preset_file(preset)) if preset else PAPER_SYSTEMS_OFF
+    chosen = read_preset(preset) if preset else PAPER_SYSTEMS_OFF
     template = read_yaml(folder / PARAMS_FILE)
     overlay: Overlay = {section: {} for section in template}
     for layer in (plan.fitted, chosen, plan.reading):

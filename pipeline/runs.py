@@ -1,7 +1,8 @@
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, create_model
 
+from latsum.pipeline.systems import SYSTEM_STAGES
 from latsum.section import Section
 
 
@@ -13,18 +14,9 @@ def _distinct(seeds: list[int]) -> list[int]:
 
 Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], AfterValidator(_distinct)]
 
+_FIELDS: dict[str, Any] = {system: (Seeds, []) for system in SYSTEM_STAGES}
+_EverySystem: Any = create_model("EverySystem", __base__=Section, **_FIELDS)
 
-class Runs(Section):
+
+class Runs(_EverySystem, Section):  # type: ignore[misc]
     """Each system's seeds, in the order of the table. An empty list switches a system off."""
-
-    lead3: Seeds
-    lead: Seeds = []
-    lexrank: Seeds = []
-    textrank: Seeds = []
-    shipped: Seeds = []
-    oracle: Seeds
-    extract: Seeds
-    latent: Seeds
-    latent_tuned: Seeds
-    latent_compress: Seeds
-    expect: Seeds = []

@@ -18,7 +18,7 @@ class Stage(luigi.Task):
     """In the class attributes, `{system}` and `{seed}` stand for this task's own."""
 
     name: ClassVar[str]
-    # To read only some of a section's keys, name a base class that has just those.
+    # To read only some of a section's keys, name a class that has just those.
     sections: ClassVar[Mapping[str, type[Section]]] = {}
     inputs: ClassVar[Mapping[str, str]] = {}
     folder: ClassVar[str]
@@ -26,6 +26,8 @@ class Stage(luigi.Task):
     tracked_paths: ClassVar[tuple[str, ...]] = ()
     # Files of the package that it reads and does not import, as glob patterns.
     package_files: ClassVar[tuple[str, ...]] = ()
+    # Modules that it imports by name, as it does to load a model of any kind.
+    modules: ClassVar[tuple[str, ...]] = ()
     # Whether `produce` is worth handing to a worker on another machine.
     is_heavy: ClassVar[bool] = False
 

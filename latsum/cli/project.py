@@ -32,7 +32,7 @@ import click
 @click.option("--language", metavar="CODE", help="Such as de. Default: en.")
 @click.option("--sentence-per-line", is_flag=True, help="Each line of a document is a sentence.")
 @click.option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: utf-8.")
-@click.option("--preset", metavar="NAME", help="Start from a preset: cpu or paper.")
+@click.option("--preset", metavar="NAME", help="Start from cpu, paper, table-cpu or table.")
 def init(folder: Path, data: Path | None, preset: str | None, **about_data: Any) -> None:
     """Create a project in DIR, with settings that suit your data.
 
@@ -57,7 +57,8 @@ def preset(name: str) -> None:
     """Write a preset into params.yaml.
 
     NAME is `paper`, the paper's settings on the full CNN/DailyMail corpus, or `cpu`, a size for
-    about 50,000 articles on two cores.
+    about 50,000 articles on two cores. `table` and `table-cpu` add to those two every system
+    that the paper compares with.
     """
     from latsum.pipeline.overlays import apply_preset
     from latsum.pipeline.params import PARAMS_FILE

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import torch
 
+from latsum.models.company_vectors import company_vectors
+from latsum.models.expect.lexicon import stem_ids
 from latsum.models.expect.model import Expect
 from latsum.models.expect.objective import Example
 from latsum.models.expect.settings import ExpectSettings
-from latsum.models.expect.vectors import company_vectors
 from latsum.rouge.terms import stemmer, words
 from latsum.text.vocabulary import UNKNOWN, Vocabulary, commonest_words
 
@@ -57,5 +58,5 @@ def adapt(model: Expect, examples: Sequence[Example], *, vectors: bool) -> None:
     network = model.network
     network.usual_log_length.fill_(float(np.mean([example.log_length for example in examples])))
     if vectors:
-        texts = [text for each in examples for text in (each.document, *each.references)]
+        texts = (stem_ids(text) for each in examples for text in (each.document, *each.references))
         network.embedding.start_from(company_vectors(texts, *network.embedding.table.weight.shape))

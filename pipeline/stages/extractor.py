@@ -29,7 +29,8 @@ class TrainExtractor(ExtractorStage):
     folder = "data/models/extract/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.extractor import Extractor, LabelLikelihood
+        from latsum.models.extractor import Extractor
+        from latsum.models.ranker import LabelLikelihood
 
         params, text = self.params(ExtractorParams), self.params(TextParams)
         device = self.begin(params)
@@ -45,7 +46,8 @@ class TrainExtractor(ExtractorStage):
         model.to(device)
 
         limits = [params.max_sentences for _ in self.stream("documents", "train", "id")]
-        documents, labels = self.labelled_documents(model, limits)
+        documents = self.training_documents(model, limits)
+        labels = self.oracle_labels(documents)
         self._count_lost_labels(params.max_sentences)
         validate = self.rouge_validation(model, params.validation_sentences)
         self.fit(model, LabelLikelihood(model, documents, labels, validate), params, folder)

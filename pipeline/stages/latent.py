@@ -38,7 +38,8 @@ class TrainLatent(ExtractorStage):
             for split in ("train", "validation")
         )
 
-        documents, labels = self.labelled_documents(model, list(scores.sentences))
+        documents = self.training_documents(model, list(scores.sentences))
+        labels = self.oracle_labels(documents)
         rouge = self.rouge_validation(model, params.validation_sentences)
 
         def validate() -> dict[str, float]:

@@ -13,21 +13,29 @@ class Rank(ShardedStage):
     name = "rank_{system}"
     inputs = {"documents": "data/tokenize", "model": "data/models/{system}/seed-{seed}"}
     folder = "data/rank/{system}/seed-{seed}"
+    modules = ("latsum.models.{system}",)
     splits = EVALUATED_SPLITS
     schema = pa.schema(
         {"id": pa.string(), "best_sentence": pa.string(), "scores": pa.list_(pa.float64())}
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.architectures import load_model
         from latsum.models.batches import Documents
         from latsum.models.devices import prepare_device
-        from latsum.models.extractor import Extractor
+        from latsum.models.ranker import SentenceRanker
 
         device = prepare_device(self.device, threads=1)
-        model = Extractor.load(self.path("model")).to(device)
+        model = load_model(self.path("model"), SentenceRanker).to(device)
         ids, documents = shard.read("documents", "id", "sentences")
         encoded = Documents(model.vocabulary, model.settings.max_words, documents)
         for id_, sentences, scores in zip(
             ids, documents, model.probabilities(encoded), strict=True
         ):
             yield {"id": id_, "best_sentence": sentences[scores.argmax()], "scores": scores}
+
+
+class RankExtractor(Rank):
+    """EXTRACT and LATENT train one kind of model."""
+
+    modules = ("latsum.models.extractor",)

@@ -1,6 +1,7 @@
 """Score a system's summaries with ROUGE: each document, and each split as a whole."""
 
 import json
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -26,14 +27,19 @@ class Score(Stage):
     folder = "data/score/{system}/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
+        tables = {split: split_file(self.path("predict"), split) for split in EVALUATED_SPLITS}
+        summaries = {split: list(stream_column(file, "summary")) for split, file in tables.items()}
+        self.score_splits(summaries, folder)
+
+    def score_splits(self, summaries: Mapping[str, list[str]], folder: Path) -> None:
         # The script must see a whole split to give its interval, so there are no shards.
         parallel = self.params(ScoreParams).engine == "perl"
         with ThreadPoolExecutor(self.launch.runtime.workers if parallel else 1) as pool:
-            totals = pool.map(lambda split: self._score_split(split, folder), EVALUATED_SPLITS)
-            by_split = dict(zip(EVALUATED_SPLITS, totals, strict=True))
+            totals = pool.map(lambda split: self._score(summaries[split], split, folder), summaries)
+            by_split = dict(zip(summaries, totals, strict=True))
         (folder / "totals.json").write_text(json.dumps(by_split, indent=2) + "\n")
 
-    def _score_split(self, split: str, folder: Path) -> dict[str, Any]:
+    def _score(self, summaries: list[str], split: str, folder: Path) -> dict[str, Any]:
         from latsum.rouge.diagnostics import warn_about_text
         from latsum.text.languages import script_fault, warn_about_scripts
 
@@ -41,7 +47,6 @@ class Score(Stage):
         documents = split_file(self.path("documents"), split)
         ids = list(stream_column(documents, "id"))
         references = list(stream_column(documents, "references"))
-        summaries = list(stream_column(split_file(self.path("predict"), split), "summary"))
         hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
         warn_about_text(ids, summaries, references, split_hint=hint, language=language)
         rows = zip(summaries, references, strict=True)

@@ -1,6 +1,6 @@
 # Edit a value and run `dvc repro`: only the stages that it affects run again.
-# As first written, the values suit the project's data. `latsum preset cpu` and `latsum preset paper`
-# write ones for a large news corpus. `latsum check` finds misspelt keys and wrong values.
+# As first written, the values suit the project's data. `latsum preset` writes ones for a large
+# news corpus. `latsum check` finds misspelt keys and wrong values.
 
 # Each system's seeds. [] switches a system off, with the stages that only it needs.
 # latent builds on the same seed of extract; latent_tuned and latent_compress on that of latent.
@@ -17,6 +17,16 @@ runs:
   latent_tuned: []
   latent_compress: [1]
   expect: [1]
+  # The systems that the paper compares with. abstract_ml_rl builds on the same seed of abstract_rl.
+  extract_cnn: []
+  summarunner: []
+  refresh: []
+  abstract: []
+  pointer_coverage: []
+  abstract_rl: []
+  abstract_ml_rl: []
+  # [1] adds the summaries at outside.path.
+  outside: []
 
 download:
   # file: one file in any format, or a folder of them, with or without splits
@@ -86,8 +96,8 @@ extractor:
   feedback: marginal
   # The weights are kept whose validation summaries, of this length, have the best mean ROUGE.
   validation_sentences: 3
-  # Every trained model has the keys from here on. The optimizer is adam, muon (both with betas) or sgd.
-  # With lr_decay, the rate falls in a straight line to zero.
+  # Every trained model has the keys from here on. The optimizer is adam, muon (both with betas),
+  # adagrad or sgd. With lr_decay, the rate falls in a straight line to zero.
   epochs: 8
   batch_size: 8
   optimizer: adam
@@ -210,6 +220,222 @@ expect:
   train_embeddings: true
   threads: 1
 
+# EXTRACT-CNN. It and the systems below count their own vocabulary and first word vectors.
+extract_cnn:
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  # Convolutions of each width, from 1 to 7 words.
+  filters: 8
+  hidden_size: 32
+  max_sentences: 50
+  max_words: 50
+  dropout: 0.3
+  word_dropout: 0.2
+  validation_sentences: 3
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+# SummaRuNNer
+summarunner:
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  hidden_size: 32
+  max_sentences: 50
+  max_words: 50
+  dropout: 0.3
+  word_dropout: 0.2
+  validation_sentences: 3
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+# REFRESH
+refresh:
+  # Subsets of a document's `pool` best sentences are scored, and the best `candidates` are kept.
+  pool: 10
+  fewest_sentences: 2
+  most_sentences: 4
+  candidates: 15
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  filters: 8
+  hidden_size: 32
+  max_sentences: 50
+  max_words: 50
+  dropout: 0.3
+  word_dropout: 0.2
+  validation_sentences: 3
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+# Nallapati et al.'s abstractive model.
+abstract:
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  # In each direction.
+  encoder_size: 32
+  decoder_size: 64
+  # The commonest words, which it can write whether or not the document has them.
+  output_words: 200
+  # The tokens read of a document, and learnt of a summary.
+  max_source_words: 100
+  max_target_words: 50
+  # It uses only the first so many documents. null for all.
+  training_documents: null
+  validation_documents: 500
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+  # The search for a summary, and its length in tokens. These retrain nothing.
+  beam_size: 4
+  min_words: 10
+  max_words: 50
+
+# The pointer-generator, before coverage is added.
+pointer:
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  encoder_size: 32
+  decoder_size: 64
+  output_words: 200
+  max_source_words: 100
+  max_target_words: 50
+  training_documents: null
+  validation_documents: 500
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+pointer_coverage:
+  coverage_weight: 1.0
+  training_documents: null
+  validation_documents: 500
+  epochs: 1
+  batch_size: 8
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+  beam_size: 4
+  min_words: 10
+  max_words: 50
+
+# Paulus et al.'s model, as both abstract_rl and abstract_ml_rl start from it.
+abstract_ml:
+  # The share of steps at which it reads its own word in place of the reference's.
+  own_words: 0.25
+  vocabulary_size: 2000
+  min_count: 2
+  embedding_size: 32
+  encoder_size: 32
+  decoder_size: 64
+  output_words: 200
+  max_source_words: 100
+  max_target_words: 50
+  training_documents: null
+  validation_documents: 500
+  epochs: 4
+  batch_size: 8
+  optimizer: adam
+  lr: 0.003
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+
+abstract_rl:
+  # Likelihood's share of the loss. Self-critical ROUGE-L has the rest.
+  likelihood_weight: 0.0
+  training_documents: null
+  validation_documents: 500
+  epochs: 1
+  batch_size: 8
+  optimizer: adam
+  lr: 0.0001
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+  beam_size: 4
+  min_words: 10
+  max_words: 50
+
+abstract_ml_rl:
+  likelihood_weight: 0.0016
+  training_documents: null
+  validation_documents: 500
+  epochs: 1
+  batch_size: 8
+  optimizer: adam
+  lr: 0.0001
+  lr_decay: false
+  betas: [0.9, 0.999]
+  clip_norm: 5.0
+  validations_per_epoch: 1
+  train_embeddings: true
+  threads: 1
+  beam_size: 4
+  min_words: 10
+  max_words: 50
+
+# Summaries made elsewhere. Each file is a row of the table, and covers a whole split, by id.
+outside:
+  # A table in any format, or a folder of them.
+  path: outside
+  id_column: id
+  summary_column: summary
+  encoding: utf-8
+
 lead:
   # How many of a document's first sentences it takes.
   sentences: 3
@@ -219,7 +445,7 @@ shipped:
   sentences: null
 
 predict:
-  # The length of the summaries of extract, latent, latent_tuned, lexrank and textrank.
+  # The length of the summaries of every system that ranks sentences: all extractors but expect.
   sentences: 3
   # true: pass over a sentence that shares three words in a row with a better one. For expect too.
   trigram_blocking: false

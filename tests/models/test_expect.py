@@ -8,11 +8,12 @@ import torch
 
 from latsum.models import training
 from latsum.models.choosing import Document, Length
+from latsum.models.company_vectors import company_vectors
+from latsum.models.expect.lexicon import stem_ids
 from latsum.models.expect.model import Expect
 from latsum.models.expect.objective import DecodedValidation, Example, ForecastLikelihood
 from latsum.models.expect.settings import ExpectSettings
 from latsum.models.expect.starting import StemCounts, adapt, extended_model, new_model
-from latsum.models.expect.vectors import company_vectors
 from latsum.models.muon import orthogonalized
 from latsum.text.vocabulary import UNKNOWN
 
@@ -100,7 +101,9 @@ def test_stems_that_keep_the_same_company_get_like_vectors():
     frames = {"the {} ran off": ["cat", "dog"], "on {} it was wet": ["mon", "tue"]}
     sentences = [f.format(draw.choice(frames[f])) for f in draw.choices(list(frames), k=200)]
     model = new_model(StemCounts([sentences], "en"), 100, 1, SETTINGS)
-    vectors = company_vectors([model.lexicon.encode(sentences)], len(model.vocabulary), 16)
+    vectors = company_vectors(
+        [stem_ids(model.lexicon.encode(sentences))], len(model.vocabulary), 16
+    )
     for word, twin in [("cat", "dog"), ("tue", "mon")]:
         distances = np.linalg.norm(vectors - vectors[model.vocabulary.words.index(word)], axis=1)
         assert model.vocabulary.words[distances.argsort()[1]] == twin

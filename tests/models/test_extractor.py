@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from latsum.models.batches import Documents
-from latsum.models.extractor import LabelLikelihood
 from latsum.models.ragged import Ragged
+from latsum.models.ranker import LabelLikelihood
 from latsum.models.selection import best_sentences
 from latsum.models.training import train
 from latsum.models.validation import RougeValidation

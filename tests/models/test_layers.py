@@ -3,9 +3,10 @@ import pytest
 import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from latsum.models import layers
+from latsum.models import sentence_encoders
 from latsum.models.batches import Sentences, by_length, shuffled
-from latsum.models.layers import BiLSTM, Dropout, SentenceEncoder, WordEmbedding, length_mask
+from latsum.models.layers import BiLSTM, Dropout, WordEmbedding, length_mask
+from latsum.models.sentence_encoders import RecurrentEncoder
 from latsum.text.vocabulary import UNKNOWN
 
 CPU = torch.device("cpu")
@@ -28,11 +29,11 @@ def test_bilstm_equals_torchs_on_packed_sequences():
 
 
 def test_a_sentences_vector_is_the_same_in_any_batch(vocabulary, monkeypatch):
-    monkeypatch.setitem(layers.BUCKET_SENTENCES, "cpu", 3)
+    monkeypatch.setitem(sentence_encoders.BUCKET_SENTENCES, "cpu", 3)
     random = np.random.default_rng(0)
     texts = [" ".join(random.choice(list("abcxyz"), random.integers(1, 12))) for _ in range(11)]
     sentences = Sentences(vocabulary, 20, texts)
-    encoder = SentenceEncoder(WordEmbedding(len(vocabulary), 3, 0.2), 5, 0.3).eval()
+    encoder = RecurrentEncoder(WordEmbedding(len(vocabulary), 3, 0.2), 5, 0.3).eval()
     alone = [encoder(sentences.batch(np.array([row]), CPU)) for row in range(11)]
     torch.testing.assert_close(encoder(sentences.batch(np.arange(11), CPU)), torch.cat(alone))
 

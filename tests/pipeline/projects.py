@@ -9,8 +9,9 @@ from click.testing import CliRunner
 from ruamel.yaml import YAML
 
 from latsum.cli import main
-from latsum.pipeline.graph import SYSTEM_STAGES, active_stages
+from latsum.pipeline.graph import active_stages
 from latsum.pipeline.params import load_params
+from latsum.pipeline.systems import SYSTEM_STAGES
 
 ENVIRONMENT = Path(sys.prefix)
 NO_SYSTEM = {system: [] for system in SYSTEM_STAGES}

@@ -5,10 +5,11 @@ import pytest
 
 from latsum.pipeline.code import PACKAGE, code_files
 from latsum.pipeline.dvc_file import render_dvc_file
-from latsum.pipeline.graph import STAGES, SYSTEM_STAGES, active_stages
+from latsum.pipeline.graph import STAGES, active_stages
 from latsum.pipeline.project import TEMPLATE
 from latsum.pipeline.runs import Runs
 from latsum.pipeline.sharding import ShardedStage
+from latsum.pipeline.systems import SYSTEM_STAGES
 
 ROOT = Path(__file__).parents[2]
 

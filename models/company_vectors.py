@@ -1,29 +1,30 @@
-"""Stem vectors to start from, counted from the training text."""
+"""Vectors of words or stems to start from, counted from the training text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import torch
 
-from latsum.models.expect.lexicon import stem_ids
 from latsum.text.vocabulary import SPECIAL_WORDS, UNKNOWN
 
-CONTEXT_STEMS = 1024
+CONTEXT_WORDS = 1024
 CONTEXT_WINDOW = 3
 VECTOR_SCALE = 0.3
 _TEXTS_COUNTED_AT_ONCE = 8000
 
 
-def company_vectors(texts: Sequence[np.ndarray], stems: int, size: int) -> np.ndarray:
-    """Vectors from the company that stems keep: the main directions of their mutual information.
+def company_vectors(texts: Iterable[np.ndarray], words: int, size: int) -> np.ndarray:
+    """Vectors from the company that words keep: the main directions of their mutual information.
 
-    The company is the commonest stems, just before and just after. It takes seconds to count.
+    The company is the commonest words, just before and just after. It takes seconds to count.
     """
-    contexts = min(stems, CONTEXT_STEMS)
-    counts = torch.zeros(stems, 2 * contexts)
-    for start in range(0, len(texts), _TEXTS_COUNTED_AT_ONCE):
-        ids = stem_ids(np.concatenate(texts[start : start + _TEXTS_COUNTED_AT_ONCE]))
-        ids[ids >= stems] = UNKNOWN
+    contexts = min(words, CONTEXT_WORDS)
+    counts = torch.zeros(words, 2 * contexts)
+    remaining = iter(texts)
+    while some := list(islice(remaining, _TEXTS_COUNTED_AT_ONCE)):
+        ids = np.concatenate(some).astype(np.int64)
+        ids[ids >= words] = UNKNOWN
         rows, columns = ids * 2 * contexts, ids.clip(0, contexts - 1)
         for distance in range(1, CONTEXT_WINDOW + 1):
             after = rows[:-distance] + columns[distance:]
@@ -37,7 +38,7 @@ def company_vectors(texts: Sequence[np.ndarray], stems: int, size: int) -> np.nd
         information - information.mean(dim=0), size + 32, 3
     )
     found = (directions * strengths.sqrt())[:, :size]
-    vectors = torch.zeros(stems, size)  # a tiny vocabulary has fewer directions than `size`
+    vectors = torch.zeros(words, size)  # a tiny vocabulary has fewer directions than `size`
     vectors[:, : found.size(1)] = found * VECTOR_SCALE / found.std().clamp(min=1e-6)
     vectors[: len(SPECIAL_WORDS)] = 0
     return vectors.numpy()

@@ -1,0 +1,84 @@
+"""From a batch of documents to a vector for each sentence."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from latsum.models.batches import DocumentBatch, SentenceBatch
+from latsum.models.layers import Bidirectional, BiLSTM, Dropout, WordEmbedding, length_mask
+
+# A CPU is fastest while a bucket's gates stay in its cache. A GPU wants few, large calls.
+BUCKET_SENTENCES = {"cpu": 96, "cuda": 1024}
+CONVOLUTION_WIDTHS = range(1, 8)
+
+
+class SentenceEncoder(nn.Module):
+    def __init__(self, embedding: WordEmbedding, size: int, dropout: float) -> None:
+        super().__init__()
+        self.embedding, self.size = embedding, size
+        self.dropout = Dropout(dropout)
+
+    def pool(self, words: Tensor, lengths: Tensor) -> Tensor:
+        """[sentences, words, embedding] to [sentences, size]."""
+        raise NotImplementedError
+
+    def forward(self, sentences: SentenceBatch) -> Tensor:
+        """[sentences, size]. Sentences of similar length are read together."""
+        order = sentences.lengths.argsort(stable=True)
+        vectors = []
+        for bucket in order.split(BUCKET_SENTENCES[order.device.type]):
+            lengths = sentences.lengths[bucket]
+            words = sentences.words[bucket, : int(lengths[-1])]
+            vectors.append(self.pool(self.dropout(self.embedding(words)), lengths))
+        return torch.cat(vectors)[order.argsort()]
+
+    def by_document(self, batch: DocumentBatch) -> Tensor:
+        """[documents, sentences, size], with zeros past a document's end."""
+        vectors = self.dropout(self(batch.sentences))
+        mask = sentence_mask(batch)
+        return vectors.new_zeros(*mask.shape, self.size).index_put((mask,), vectors)  # type: ignore[no-any-return]
+
+
+def sentence_mask(batch: DocumentBatch) -> Tensor:
+    return length_mask(batch.lengths, int(batch.lengths.max()))
+
+
+class RecurrentEncoder(SentenceEncoder):
+    """A sentence's vector is the mean of its words' states in both directions."""
+
+    def __init__(
+        self,
+        embedding: WordEmbedding,
+        hidden_size: int,
+        dropout: float,
+        layer: type[Bidirectional] = BiLSTM,
+    ) -> None:
+        super().__init__(embedding, 2 * hidden_size, dropout)
+        self.lstm = layer(embedding.table.embedding_dim, hidden_size)  # stored models use this name
+
+    def pool(self, words: Tensor, lengths: Tensor) -> Tensor:
+        return self.lstm.mean(words, lengths)
+
+
+class ConvolutionEncoder(SentenceEncoder):
+    """A sentence's vector holds each filter's strongest response, for widths of 1 to 7 words."""
+
+    def __init__(self, embedding: WordEmbedding, filters: int, dropout: float) -> None:
+        super().__init__(embedding, len(CONVOLUTION_WIDTHS) * filters, dropout)
+        inputs = embedding.table.embedding_dim
+        self.filters = nn.ModuleList(
+            nn.Linear(width * inputs, filters) for width in CONVOLUTION_WIDTHS
+        )
+
+    def pool(self, words: Tensor, lengths: Tensor) -> Tensor:
+        mask = length_mask(lengths, words.size(1))[..., None]
+        # Windows run on into zeros, so that a short sentence has one of each width.
+        widest = CONVOLUTION_WIDTHS[-1]
+        padded = functional.pad(words * mask, (0, 0, 0, widest - 1))
+        windows = torch.cat([padded[:, at : at + words.size(1)] for at in range(widest)], dim=-1)
+        layers: list[nn.Linear] = list(self.filters)  # type: ignore[arg-type]
+        weights = torch.cat(
+            [functional.pad(f.weight, (0, windows.size(2) - f.in_features)) for f in layers]
+        )
+        responses = functional.linear(windows, weights, torch.cat([f.bias for f in layers]))
+        return responses.masked_fill(~mask, -torch.inf).max(dim=1).values.tanh()

@@ -1,0 +1,45 @@
+"""A model with a vocabulary and word vectors of its own, so that it builds on no other system."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from pydantic import PositiveInt
+
+from latsum.pipeline.stages.vocabulary import training_texts
+from latsum.pipeline.text_params import TextParams
+from latsum.section import Section
+from latsum.text.vocabulary import Vocabulary, commonest_words
+
+if TYPE_CHECKING:
+    from latsum.models.storage import StoredModel
+
+ModelT = TypeVar("ModelT", bound="StoredModel")
+
+
+class WordParams(Section):
+    vocabulary_size: PositiveInt = 2000
+    min_count: PositiveInt = 2
+
+
+def new_model(kind: type[ModelT], params: WordParams, text: TextParams, documents: Path) -> ModelT:
+    """The params that are fields of the model's `settings_type` become its settings."""
+    from latsum.models.company_vectors import company_vectors
+    from latsum.models.layers import WordEmbedding
+
+    counts = Counter[str]()
+    for each in training_texts(documents):
+        counts.update(each.split())
+    vocabulary = Vocabulary(commonest_words(counts, params.vocabulary_size, params.min_count))
+    settings = kind.settings_type(**params.part(kind.settings_type), **text.part(TextParams))
+    model = kind(vocabulary, settings)
+
+    embeddings = [layer for layer in model.modules() if isinstance(layer, WordEmbedding)]
+    for size in sorted({layer.table.embedding_dim for layer in embeddings}):
+        texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
+        vectors = company_vectors(texts, len(vocabulary), size)
+        for layer in embeddings:
+            if layer.table.embedding_dim == size:
+                layer.start_from(vectors)
+    return model

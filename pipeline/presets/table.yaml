@@ -1,0 +1,137 @@
+# Every system in the paper's table, at its own paper's size. docs/systems.md lists our assumptions.
+extends: paper
+runs:
+  extract_cnn: [1]
+  summarunner: [1]
+  refresh: [1]
+  abstract: [1]
+  pointer_coverage: [1]
+  abstract_rl: [1]
+  abstract_ml_rl: [1]
+extract_cnn:
+  vocabulary_size: 100000
+  min_count: 5
+  embedding_size: 300
+  filters: 50
+  hidden_size: 300
+  max_sentences: 100
+  max_words: 100
+  epochs: 10
+  batch_size: 32
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+summarunner:
+  vocabulary_size: 150000
+  min_count: 5
+  embedding_size: 100
+  hidden_size: 200
+  max_sentences: 100
+  max_words: 50
+  epochs: 10
+  batch_size: 64
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+refresh:
+  vocabulary_size: 100000
+  min_count: 5
+  embedding_size: 200
+  filters: 50
+  hidden_size: 600
+  max_sentences: 120
+  max_words: 100
+  epochs: 20
+  batch_size: 20
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+abstract:
+  vocabulary_size: 150000
+  min_count: 5
+  embedding_size: 100
+  encoder_size: 200
+  decoder_size: 400
+  output_words: 2000
+  max_source_words: 800
+  max_target_words: 100
+  training_documents: null
+  validation_documents: 2000
+  epochs: 15
+  batch_size: 50
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+  beam_size: 5
+  min_words: 35
+  max_words: 100
+pointer:
+  vocabulary_size: 50000
+  min_count: 5
+  embedding_size: 128
+  encoder_size: 256
+  decoder_size: 256
+  output_words: 50000
+  max_source_words: 400
+  max_target_words: 100
+  training_documents: null
+  validation_documents: 2000
+  epochs: 13
+  batch_size: 16
+  optimizer: adagrad
+  lr: 0.15
+  lr_decay: false
+  clip_norm: 2.0
+pointer_coverage:
+  training_documents: 48000
+  validation_documents: 2000
+  epochs: 1
+  batch_size: 16
+  optimizer: adagrad
+  lr: 0.15
+  lr_decay: false
+  clip_norm: 2.0
+  validations_per_epoch: 4
+  beam_size: 4
+  min_words: 35
+  max_words: 120
+abstract_ml:
+  vocabulary_size: 150000
+  min_count: 5
+  embedding_size: 100
+  encoder_size: 200
+  decoder_size: 400
+  output_words: 50000
+  max_source_words: 800
+  max_target_words: 100
+  training_documents: null
+  validation_documents: 2000
+  epochs: 15
+  batch_size: 50
+  optimizer: adam
+  lr: 0.001
+  lr_decay: false
+abstract_rl:
+  epochs: 1
+  batch_size: 50
+  optimizer: adam
+  lr: 0.0001
+  lr_decay: false
+  validations_per_epoch: 10
+  training_documents: null
+  validation_documents: 2000
+  beam_size: 5
+  min_words: 35
+  max_words: 100
+abstract_ml_rl:
+  epochs: 1
+  batch_size: 50
+  optimizer: adam
+  lr: 0.0001
+  lr_decay: false
+  validations_per_epoch: 10
+  training_documents: null
+  validation_documents: 2000
+  beam_size: 5
+  min_words: 35
+  max_words: 100

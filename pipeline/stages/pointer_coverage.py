@@ -1,0 +1,44 @@
+"""Train the pointer-generator, and then add coverage to it."""
+
+from pathlib import Path
+
+from pydantic import NonNegativeFloat
+
+from latsum.pipeline.new_model import new_model
+from latsum.pipeline.text_params import TextParams
+from latsum.pipeline.writer_training import NewWriterParams, WriterSchedule, WriterStage
+
+
+class TrainPointer(WriterStage):
+    name = "pointer"
+    sections = {"pointer": NewWriterParams, "tokenize": TextParams}
+    folder = "data/models/pointer/seed-{seed}"
+
+    def produce(self, folder: Path) -> None:
+        from latsum.models.pointer_coverage import PointerGenerator
+        from latsum.models.writing.objectives import Likelihood
+
+        params, text = self.params(NewWriterParams), self.params(TextParams)
+        device = self.begin(params)
+        model = new_model(PointerGenerator, params, text, self.path("documents")).to(device)
+        self.fit(model, Likelihood(model, *self.examples(model, params)), params, folder)
+
+
+class CoverageParams(WriterSchedule):
+    coverage_weight: NonNegativeFloat = 1.0
+
+
+class AddCoverage(WriterStage):
+    name = "pointer_coverage"
+    sections = {"pointer_coverage": CoverageParams}
+    inputs = {**WriterStage.inputs, "start": TrainPointer.folder}
+
+    def produce(self, folder: Path) -> None:
+        from latsum.models.pointer_coverage import PointerGenerator
+        from latsum.models.writing.objectives import CoveredLikelihood
+
+        params = self.params(CoverageParams)
+        device = self.begin(params)
+        model = PointerGenerator.load(self.path("start"), coverage=True).to(device)
+        objective = CoveredLikelihood(model, *self.examples(model, params), params.coverage_weight)
+        self.fit(model, objective, params, folder)
