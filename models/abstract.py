@@ -16,7 +16,7 @@ from latsum.models.copying import NextWord, first_places
 from latsum.models.layers import BiGRU, WordEmbedding
 from latsum.models.writing.attention import temporal_attention
 from latsum.models.writing.settings import WriterSettings
-from latsum.models.writing.writer import Decoded, Source, State, Writer
+from latsum.models.writing.writer import Decoded, Source, State, Writer, shared_product
 from latsum.text.vocabulary import Vocabulary
 
 
@@ -44,15 +44,16 @@ class Abstract(Writer):
     def decode(self, source: Source, previous: Tensor, state: State) -> Decoded:
         hidden, earlier, biases = state
         states, hidden = self.decoder(self.embedding(previous), hidden[None])
-        attention, earlier = temporal_attention(states @ source.keys.mT, source.mask, earlier)
-        readout = self.readout(torch.cat([states, attention @ source.states], dim=-1))
-        following = self.small_softmax(readout, source.words, biases)
+        attention, earlier = temporal_attention(source.scores(states), source.mask, earlier)
+        readout = self.readout(torch.cat([states, source.context(attention)], dim=-1))
+        following = self.small_softmax(readout, source, biases)
         return Decoded(following, attention, (hidden[0], earlier, biases))
 
-    def small_softmax(self, readout: Tensor, source: Tensor, biases: Tensor) -> NextWord:
+    def small_softmax(self, readout: Tensor, source: Source, biases: Tensor) -> NextWord:
         """One softmax over the commonest words, and the source's other known words."""
         size = self.output_size
         common = readout @ self.output_vectors.table.weight[:size].T + self.output_biases[:size]
-        own = readout @ self.output_vectors(source).mT + biases[:, None]
+        words = source.words[:: len(source.words) // len(source.states)]  # once for each document
+        own = shared_product(readout, self.output_vectors(words).mT) + biases[:, None]
         shares = torch.cat([common.logsumexp(dim=-1, keepdim=True), own], dim=-1).softmax(dim=-1)
         return NextWord(common, shares[..., 0], shares[..., 1:])

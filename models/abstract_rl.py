@@ -42,9 +42,9 @@ class IntraAttention(Writer):
         hidden, cell, earlier, past = state
         states, hidden, cell = run_lstm(self.decoder, self.embedding(previous), hidden, cell)
         # Section 2.1 attends to the input, and 2.2 to what has been written.
-        attention, earlier = temporal_attention(states @ source.keys.mT, source.mask, earlier)
+        attention, earlier = temporal_attention(source.scores(states), source.mask, earlier)
         past = torch.cat([past, states], dim=1)
-        contexts = attention @ source.states, past_context(self.to_past(states), past)
+        contexts = source.context(attention), past_context(self.to_past(states), past)
         features = torch.cat([states, *contexts], dim=-1)
         # Section 2.3 generates or points, with 2.4's output weights, made from the word vectors.
         weights = self.projection(self.embedding.table.weight[: self.output_size]).tanh()

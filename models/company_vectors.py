@@ -20,7 +20,7 @@ def company_vectors(texts: Iterable[np.ndarray], words: int, size: int) -> np.nd
     The company is the commonest words, just before and just after. It takes seconds to count.
     """
     contexts = min(words, CONTEXT_WORDS)
-    counts = torch.zeros(words, 2 * contexts)
+    cells = np.zeros(words * 2 * contexts, np.int32)
     remaining = iter(texts)
     while some := list(islice(remaining, _TEXTS_COUNTED_AT_ONCE)):
         ids = np.concatenate(some).astype(np.int64)
@@ -29,9 +29,9 @@ def company_vectors(texts: Iterable[np.ndarray], words: int, size: int) -> np.nd
         for distance in range(1, CONTEXT_WINDOW + 1):
             after = rows[:-distance] + columns[distance:]
             before = rows[distance:] + contexts + columns[:-distance]
-            cells = np.bincount(np.append(after, before), minlength=counts.numel())
-            counts += torch.from_numpy(cells).view_as(counts)
+            np.add.at(cells, np.append(after, before), np.int32(1))
 
+    counts = torch.from_numpy(cells).view(words, -1).float()
     by_chance = counts.sum(dim=1, keepdim=True) * counts.sum(dim=0) / counts.sum().clamp(min=1)
     information = torch.nn.functional.normalize(((counts + 1) / (by_chance + 1)).log())
     directions, strengths, _ = torch.svd_lowrank(

@@ -47,7 +47,7 @@ class PointerGenerator(Writer):
         states, hidden, cell = run_lstm(self.decoder, inputs, hidden, cell)
         seen = coverage if self.settings.coverage else None
         attention = self.attention(states, source.keys, source.mask, seen)  # Equations 1, 2 and 11
-        both = torch.cat([states, attention @ source.states], dim=-1)  # 3
+        both = torch.cat([states, source.context(attention)], dim=-1)  # 3
         generating = self.gate(torch.cat([both, inputs], dim=-1)).sigmoid()  # 8
         following = NextWord.gated(self.vocabulary_logits(both), generating, attention)  # 4 and 9
         return Decoded(following, attention, (hidden, cell, coverage + attention.sum(dim=1)))

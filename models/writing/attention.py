@@ -53,13 +53,13 @@ class CoverageAttention(nn.Module):
         self, queries: Tensor, keys: Tensor, mask: Tensor, coverage: Tensor | None
     ) -> Tensor:
         """`coverage` is that before the first of these steps. With None it is left out."""
-        weights = []
-        # One step's features fit a CPU's cache, so a loop is faster even without coverage.
+        weights, (documents, words, size) = [], keys.shape
+        # A step at a time even without coverage, to keep the features near a CPU's cache.
         for query in self.from_query(queries).unbind(1):
-            features = keys + query[:, None]
+            features = keys[:, None] + query.view(documents, -1, 1, size)
             if coverage is not None:
-                features = features.addcmul(coverage[..., None], self.from_coverage)
-            weights.append(masked_softmax(self.to_score(features.tanh_()).mT, mask))
+                features.addcmul_(coverage.view(documents, -1, words, 1), self.from_coverage)
+            weights.append(masked_softmax(self.to_score(features.tanh_()).view(-1, 1, words), mask))
             if coverage is not None:
                 coverage = coverage + weights[-1][:, 0]
         return torch.cat(weights, dim=1)

@@ -13,7 +13,7 @@ from latsum.models.writing.settings import Decoding
 from latsum.models.writing.writer import NEW_SENTENCE, Source, State, Writer
 from latsum.text.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN
 
-HYPOTHESES_AT_ONCE = {"cpu": 64, "cuda": 512}
+HYPOTHESES_AT_ONCE = {"cpu": 160, "cuda": 512}
 
 
 class _Steps:
@@ -61,11 +61,10 @@ def write(model: Writer, documents: Sequence[Sequence[str]], decoding: Decoding)
     texts = list(map(model.source_text, documents))
     sources, summaries = model.sources(texts), {}
     for rows in by_length(sources.ids.lengths(), max(1, HYPOTHESES_AT_ONCE[device.type] // beam)):
-        source, state = (
-            [part.repeat_interleave(beam, dim=0) for part in parts]
-            for parts in model.encode(sources.batch(rows, device))
-        )
-        step = _Steps(model, Source(*source), tuple(state))
+        source, state = model.encode(sources.batch(rows, device))
+        each = torch.arange(len(rows), device=device).repeat_interleave(beam)
+        source = source._replace(words=source.words[each], mask=source.mask[each])
+        step = _Steps(model, source, tuple(part[each] for part in state))
         outputs = beam_search(
             NoTrigramTwice(step) if model.blocks_trigrams else step,
             len(rows),

@@ -22,10 +22,24 @@ State = tuple[Tensor, ...]
 
 
 class Source(NamedTuple):
+    """In a search, each document has several rows in a run, and they share its states and keys."""
+
     words: Tensor  # [rows, words]
     mask: Tensor  # [rows, words]
-    states: Tensor  # [rows, words, 2 encoder]
-    keys: Tensor  # [rows, words, decoder or attention]
+    states: Tensor  # [documents, words, 2 encoder]
+    keys: Tensor  # [documents, words, decoder or attention]
+
+    def scores(self, queries: Tensor) -> Tensor:
+        """Each query's product with each key, [rows, steps, words]."""
+        return shared_product(queries, self.keys.mT)
+
+    def context(self, attention: Tensor) -> Tensor:
+        return shared_product(attention, self.states)
+
+
+def shared_product(rows: Tensor, matrices: Tensor) -> Tensor:
+    """[rows, steps, n] times each row's document's matrix, [documents, n, m]."""
+    return (rows.reshape(len(matrices), -1, rows.size(2)) @ matrices).view(*rows.shape[:2], -1)
 
 
 class Decoded(NamedTuple):

@@ -63,12 +63,12 @@ abstract:
   max_target_words: 80
   training_documents: null
   validation_documents: 1000
-  epochs: 3
+  epochs: 2
   batch_size: 32
   optimizer: muon
-  lr: 0.005
-  lr_decay: false
-  validations_per_epoch: 2
+  lr: 0.007
+  lr_decay: true
+  validations_per_epoch: 3
   beam_size: 5
   min_words: 35
   max_words: 80
@@ -84,13 +84,13 @@ pointer:
   training_documents: null
   validation_documents: 1000
   epochs: 2
-  batch_size: 32
+  batch_size: 16
   optimizer: muon
-  lr: 0.005
-  lr_decay: false
-  validations_per_epoch: 2
+  lr: 0.007
+  lr_decay: true
+  validations_per_epoch: 3
 pointer_coverage:
-  training_documents: 12000
+  training_documents: 10000
   validation_documents: 1000
   epochs: 1
   batch_size: 32
@@ -113,13 +113,13 @@ abstract_ml:
   training_documents: null
   validation_documents: 1000
   epochs: 2
-  batch_size: 32
+  batch_size: 16
   optimizer: muon
-  lr: 0.005
-  lr_decay: false
-  validations_per_epoch: 2
+  lr: 0.007
+  lr_decay: true
+  validations_per_epoch: 3
 abstract_rl:
-  training_documents: 12000
+  training_documents: 10000
   validation_documents: 1000
   epochs: 1
   batch_size: 32
@@ -131,7 +131,7 @@ abstract_rl:
   min_words: 35
   max_words: 80
 abstract_ml_rl:
-  training_documents: 12000
+  training_documents: 10000
   validation_documents: 1000
   epochs: 1
   batch_size: 32
