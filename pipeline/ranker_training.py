@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import PositiveInt
 
+from latsum.errors import LatsumError
 from latsum.models.settings import RankerShape, SampleSchedule
 from latsum.pipeline.extractor_training import ExtractorStage
 from latsum.pipeline.new_model import WordParams, new_model
@@ -38,7 +39,10 @@ class TrainRanker(ExtractorStage):
         params = self.params(self.sections["{system}"])
         kind = model_class(self.system, SentenceRanker)
         assert isinstance(params, RankerParams)
-        assert kind, f"models/{self.system}.py needs a SentenceRanker with that `architecture`"
+        if kind is None:
+            raise LatsumError(
+                f"models/{self.system}.py needs a SentenceRanker whose architecture is that name."
+            )
         device = self.begin(params)
         model = new_model(kind, params, self.params(TextParams), self.path("documents")).to(device)
         limits = [params.max_sentences for _ in self.stream("documents", "train", "id")]

@@ -16,13 +16,20 @@ from latsum.pipeline.systems import SYSTEM_STAGES
 ENVIRONMENT = Path(sys.prefix)
 NO_SYSTEM = {system: [] for system in SYSTEM_STAGES}
 EVERY_SYSTEM = {system: [1] for system in SYSTEM_STAGES}
-TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect")
+WRITERS = ("abstract", "pointer_coverage", "abstract_rl", "abstract_ml_rl")
+COMPARED = ("extract_cnn", "summarunner", "refresh", *WRITERS)
+TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect", *COMPARED)
+FEW_EXAMPLES = {"epochs": 1, "training_documents": 16, "validation_documents": 4}
 # Several shards, and as little work as still takes every path.
 QUICK = {
     "download": {"shard_size": 25},
     "embeddings": {"epochs": 1},
     "score": {"engine": "fast"},
     **{section: {"epochs": 1} for section in TRAINED},
+    **dict.fromkeys(("pointer", "abstract_ml"), FEW_EXAMPLES | {"max_target_words": 15}),
+    **dict.fromkeys(WRITERS, FEW_EXAMPLES | {"max_words": 15}),
+    # The references stand in for summaries made elsewhere.
+    "outside": {"path": "data/sample/test.jsonl", "summary_column": "highlights"},
 }
 
 

@@ -30,6 +30,9 @@ MODEL_EDITS = [
     ("latent_compress", "beam_size", [1, 4]),
     ("expect", "start_from", [None, "shipped"]),
     ("expect", "most_sentences", [3, 4]),
+    ("refresh", "candidates", [5, 15]),
+    ("pointer_coverage", "beam_size", [1, 4]),
+    ("abstract_ml", "own_words", [0.0, 0.25]),
     ("runs", "expect", [[], [1], [2, 1]]),
 ]
 

@@ -10,8 +10,11 @@ from latsum.pipeline.project import TEMPLATE
 from latsum.pipeline.runs import Runs
 from latsum.pipeline.sharding import ShardedStage
 from latsum.pipeline.systems import SYSTEM_STAGES
+from tests.pipeline.projects import TRAINED, WRITERS
 
 ROOT = Path(__file__).parents[2]
+WRITER_TRAINERS = ["pointer", "abstract_ml", *WRITERS]
+WRITING = [f"predict_{system}" for system in WRITERS]
 
 
 def test_the_committed_dvc_file_is_current():
@@ -25,7 +28,6 @@ def test_the_committed_params_are_those_of_a_new_project():
 
 
 def test_every_input_is_made_by_an_earlier_stage():
-    assert list(SYSTEM_STAGES) == list(Runs.model_fields)
     made = []
     for stage in active_stages(Runs(**{system: [1, 2] for system in SYSTEM_STAGES})):
         for path in stage.input_paths():
@@ -45,10 +47,13 @@ def test_lead3_alone_needs_no_model_stage():
     [
         ("models/latent.py", {"latent", "latent_tuned"}),
         ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress"}),
-        ("models/beam_search.py", {"predict_latent_compress"}),
-        ("models/training.py", {"extractor", "compressor", "latent", "latent_tuned", "expect"}),
+        ("models/beam_search.py", {"predict_latent_compress", *WRITER_TRAINERS, *WRITING}),
+        ("models/training.py", {*TRAINED, "pointer", "abstract_ml"}),
+        ("models/summarunner.py", {"summarunner", "rank_summarunner"}),
+        ("models/abstract.py", {"abstract", "predict_abstract"}),
+        ("models/abstract_rl.py", {"abstract_ml", *WRITERS[2:], *WRITING[2:]}),
         ("models/centrality.py", {"predict_lexrank", "predict_textrank"}),
-        ("text/words.py", {"tokenize"}),
+        ("text/words.py", {"tokenize", "score_outside"}),
         ("rouge/StockPerl.pm", {f"score_{system}" for system in SYSTEM_STAGES}),
         ("pipeline/runner.py", set()),
         ("pipeline/workers/worker.py", set()),

@@ -81,11 +81,14 @@ def test_a_preset_gives_valid_params_with_its_values(project, file):
     assert project.latsum("preset", file.stem).exit_code == 0
     params = load_params()
     for section, values in read_yaml(file).items():
+        if section == "extends":
+            values = read_yaml(file.with_stem(values))["extractor"]
+            section = "extractor"
         assert params[section].model_dump(include=set(values)) == values
 
 
 def test_an_unknown_preset_lists_the_real_ones_and_makes_nothing(project):
     result = project.latsum("init", "new", "--preset", "huge")
     assert result.exit_code == 1
-    assert "cpu, paper" in result.stderr
+    assert "cpu, paper, table-cpu, table" in result.stderr
     assert not Path("new").exists()

@@ -104,7 +104,7 @@ def test_the_template_has_every_key_so_that_a_sync_can_add_it():
     assert keys(TEMPLATE_PARAMS) == fields
 
 
-@pytest.mark.parametrize("name", ["cpu", "paper"])
+@pytest.mark.parametrize("name", ["cpu", "paper", "table-cpu"])
 def test_a_preset_works_before_a_sync(released, name):
     assert released.latsum("preset", name).exit_code == 0
     assert load_params()["extractor"].batch_size == 32

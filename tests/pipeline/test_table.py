@@ -1,0 +1,69 @@
+"""The systems that the paper compares with, from the sample to the table."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from ruamel.yaml import YAML
+
+from tests.pipeline.environments import ROOT, copy_source
+from tests.pipeline.projects import COMPARED, NO_SYSTEM, QUICK, WRITERS, Project
+
+
+@pytest.mark.slow
+def test_one_repro_makes_the_table_and_a_new_beam_retrains_nothing(project):
+    """In CI, test_tracking.py runs each of these stages."""
+    assert project.latsum("preset", "table-cpu").exit_code == 0
+    on = [*COMPARED, "outside"]
+    project.set(runs=NO_SYSTEM | {system: [1] for system in on}, **QUICK)
+    project.repro()
+
+    assert list(json.loads(Path("results/metrics.json").read_text())) == [*COMPARED, "outside_test"]
+    curves = {file.name.partition("-")[0] for file in Path("results/curves").iterdir()}
+    assert curves == {*COMPARED, "pointer", "abstract_ml"}
+    for system in WRITERS:
+        summaries = pd.read_parquet(f"data/predict/{system}/seed-1/test.parquet").summary
+        assert summaries.map(lambda text: 0 < len(text.split()) <= 15).all()
+        assert not summaries.str.contains("<").any()
+    page = (ROOT / "docs/tables.md").read_text()
+    for file in Path("data").rglob("*.parquet"):
+        section = re.search(rf"^## {file.parts[1]}\n(.*?)(^## |\Z)", page, flags=re.M | re.S)[1]
+        assert set(pd.read_parquet(file)) <= set(re.findall(r"`(\w+)`", section)), file
+
+    best = json.loads(Path("results/best.json").read_text())
+    assert best["system"] in set(COMPARED) - set(WRITERS)
+    command = shlex.split(best["command"].replace("FILE", str(ROOT / "docs/examples/flood.txt")))
+    assert len(project.latsum(*command[1:]).stdout.splitlines()) == 3
+
+    project.set(abstract={"beam_size": 1, "max_words": 12})
+    assert project.repro() == ["predict_abstract@1", "score_abstract@1", "report"]
+
+
+def test_the_mixed_system_names_the_pretraining_that_it_needs(project):
+    project.set(runs={"abstract_ml_rl": [1]})
+    assert "builds on the same seed of runs.abstract_rl" in project.latsum("check").stderr
+
+
+@pytest.mark.slow
+def test_the_guides_example_joins_the_table(tmp_path):
+    guide = (ROOT / "docs/add-a-system.md").read_text()
+    model, entry = re.findall(r"```python\n(.*?)```", guide, flags=re.S)
+    (params,) = re.findall(r"```yaml\n(.*?)```", guide, flags=re.S)
+    checkout = Project(copy_source(tmp_path / "checkout"))
+    (checkout.folder / "models/bag_of_words.py").write_text(model)
+    systems = checkout.folder / "pipeline/systems.py"
+    systems.write_text(systems.read_text().replace('    "outside":', f'    {entry}    "outside":'))
+    checkout.set(runs=NO_SYSTEM, score={"engine": "fast"})
+    checkout.set(**YAML(typ="safe").load(params))
+
+    for command in (["git", "init"], ["python", "-m", "latsum", "sync"]):
+        assert (result := checkout.call(*command)).returncode == 0, result.stderr
+    assert "rank_bag_of_words@1" in checkout.repro()
+    assert list(json.loads((checkout.folder / "results/metrics.json").read_text())) == [
+        "bag_of_words"
+    ]
+    curve = pd.read_parquet(checkout.folder / "data/models/bag_of_words/seed-1/curve.parquet")
+    assert curve.loss.tail(5).mean() < curve.loss.head(5).mean()
