@@ -31,7 +31,7 @@ summarunner:
   max_sentences: 50
   max_words: 50
   dropout: 0.1
-  epochs: 2
+  epochs: 1
   batch_size: 32
   optimizer: muon
   lr: 0.005
@@ -61,14 +61,14 @@ abstract:
   output_words: 2000
   max_source_words: 300
   max_target_words: 80
-  training_documents: null
+  training_documents:
   validation_documents: 1000
-  epochs: 2
+  epochs: 1
   batch_size: 32
   optimizer: muon
   lr: 0.007
   lr_decay: true
-  validations_per_epoch: 3
+  validations_per_epoch: 5
   beam_size: 5
   min_words: 35
   max_words: 80
@@ -81,7 +81,7 @@ pointer:
   output_words: 1000
   max_source_words: 300
   max_target_words: 80
-  training_documents: null
+  training_documents:
   validation_documents: 1000
   epochs: 2
   batch_size: 16
@@ -110,7 +110,7 @@ abstract_ml:
   output_words: 1000
   max_source_words: 300
   max_target_words: 80
-  training_documents: null
+  training_documents:
   validation_documents: 1000
   epochs: 2
   batch_size: 16
