@@ -43,12 +43,12 @@ class Params(dict[str, Section]):
         return found
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    """YAML 1.2, as DVC reads it: `1e-3` is a number and `no` is text. Comments are kept."""
+def read_yaml(path: Path, *, comments: bool = True) -> dict[str, Any]:
+    """YAML 1.2, as DVC reads it: `1e-3` is a number and `no` is text. Comments cost time."""
     if not path.exists():
         raise LatsumError(f"There is no {path} here. Go to a project, or make one: latsum init DIR")
     try:
-        document = YAML().load(path)
+        document = YAML(typ="rt" if comments else "safe").load(path)
     except YAMLError as error:
         raise LatsumError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(document, dict):
@@ -57,7 +57,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def load_params(path: Path = PARAMS_FILE) -> Params:
-    return check_params(read_yaml(path))
+    return check_params(read_yaml(path, comments=False))
 
 
 def check_params(document: Mapping[str, Any]) -> Params:

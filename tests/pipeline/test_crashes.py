@@ -63,6 +63,7 @@ def test_a_killed_training_goes_on_in_mid_epoch_to_the_same_model(prepared, star
     assert model_of(prepared) == unbroken
 
 
+@pytest.mark.slow
 def test_ctrl_c_and_then_a_damaged_checkpoint(prepared, start):
     run = in_mid_training(prepared, start)
     run.signal_all(signal.SIGINT)

@@ -53,6 +53,7 @@ def check_edits(project, clean, seed, edits, rounds):
     assert project.outputs() == clean.outputs() != first
 
 
+@pytest.mark.slow
 def test_a_few_edits_to_the_baselines(project, tmp_path):
     project.set(runs=NO_SYSTEM | {"oracle": [1], "lexrank": [1]}, **QUICK)
     check_edits(project, project.copy(tmp_path / "clean"), 1, CHEAP_EDITS, rounds=2)

@@ -54,6 +54,7 @@ def test_an_experiment_shows_in_the_metrics_and_checkout_undoes_it(committed):
     assert committed.outputs() == before
 
 
+@pytest.mark.slow
 def test_a_queued_sweep(committed):
     metrics = sweep(committed, "lead", "sentences", "1,2")
     assert metrics[1]["lead"]["summary_tokens"] < metrics[2]["lead"]["summary_tokens"]

@@ -163,6 +163,7 @@ def test_a_change_to_the_graph_alone_is_not_missed(installed):
     assert set(installed.repro()) <= {"report"}
 
 
+@pytest.mark.slow
 def test_a_moved_environment_stops_the_run_and_a_sync_reruns_nothing(installed):
     home = installed.environment
     moved = Project(installed.folder, home.rename(home.with_name("moved")))

@@ -132,6 +132,7 @@ def test_a_system_switched_off_leaves_the_report_and_takes_its_stages(built):
     assert curves <= set(read_metrics(built))
 
 
+@pytest.mark.slow
 def test_a_stage_repeats_byte_for_byte_with_more_workers(built):
     locked = (built.folder / "dvc.lock").read_bytes()
     built.set(runtime={"workers": 2})

@@ -78,6 +78,7 @@ def test_a_killed_workers_training_goes_to_another_and_repro_only_publishes(
     assert "ready in scratch: 0" in start(project, "latsum", "prefill").succeeds()
 
 
+@pytest.mark.slow
 def test_repro_hands_out_shards_and_training_and_outlives_the_scheduler(
     project, cluster, start, alone
 ):
@@ -133,6 +134,7 @@ def test_a_failure_on_a_worker_reaches_the_run_and_the_worker_stays(project, clu
     assert not worker.has_ended
 
 
+@pytest.mark.slow
 def test_a_worker_drops_the_training_of_a_run_that_was_interrupted(project, cluster, start):
     project.set(expect={"epochs": 10_000}, runtime={"scheduler": None})
     project.run("download", "tokenize", "oracle")
