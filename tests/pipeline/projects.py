@@ -19,6 +19,18 @@ EVERY_SYSTEM = {system: [1] for system in SYSTEM_STAGES}
 WRITERS = ("abstract", "pointer_coverage", "abstract_rl", "abstract_ml_rl")
 COMPARED = ("extract_cnn", "summarunner", "refresh", *WRITERS)
 TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect", *COMPARED)
+# Without the systems whose stages work as another's do.
+ALIKE = (
+    "lead",
+    "textrank",
+    "latent_tuned",
+    "extract_cnn",
+    "summarunner",
+    "abstract",
+    "pointer_coverage",
+    "abstract_ml_rl",
+)
+EACH_KIND = EVERY_SYSTEM | {system: [] for system in ALIKE}
 FEW_EXAMPLES = {"epochs": 1, "training_documents": 16, "validation_documents": 4}
 # Several shards, and as little work as still takes every path.
 QUICK = {

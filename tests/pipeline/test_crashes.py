@@ -14,7 +14,7 @@ import pytest
 
 from latsum.pipeline.stamps import PACKAGE
 from tests.pipeline.processes import until
-from tests.pipeline.projects import EVERY_SYSTEM, NO_SYSTEM, QUICK
+from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK
 
 STEPS_IN_AN_EPOCH = 70
 
@@ -144,7 +144,7 @@ def is_working(process):
 
 @pytest.mark.slow
 def test_fifty_seeded_kills(project, start, tmp_path):
-    project.set(runs=EVERY_SYSTEM, **QUICK, runtime={"checkpoint_seconds": 0.1})
+    project.set(runs=EACH_KIND, **QUICK, runtime={"checkpoint_seconds": 0.1})
     project.set(**{name: {"epochs": 3} for name in ("extractor", "latent", "expect")})
     whole = project.copy(tmp_path / "whole")
     output = start(whole, "dvc", "repro").succeeds()

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.pipeline.projects import EVERY_SYSTEM, NO_SYSTEM, QUICK
+from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK
 
 CHEAP_EDITS = [
     ("download", "shard_size", [20, 25, 70]),
@@ -26,12 +26,12 @@ MODEL_EDITS = [
     ("compressor", "copying", [False, True]),
     ("rewards", "max_sentences", [5, 50]),
     ("latent", "alpha", [0.1, 0.5]),
-    ("latent_tuned", "samples", [2, 8]),
+    ("latent", "samples", [1, 2]),
     ("latent_compress", "beam_size", [1, 4]),
     ("expect", "start_from", [None, "shipped"]),
     ("expect", "most_sentences", [3, 4]),
     ("refresh", "candidates", [5, 15]),
-    ("pointer_coverage", "beam_size", [1, 4]),
+    ("abstract_rl", "beam_size", [1, 4]),
     ("abstract_ml", "own_words", [0.0, 0.25]),
     ("runs", "expect", [[], [1], [2, 1]]),
 ]
@@ -61,8 +61,8 @@ def test_a_few_edits_to_the_baselines(project, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
-def test_many_edits_to_every_system(project, tmp_path, seed):
-    project.set(runs=EVERY_SYSTEM, **QUICK)
+def test_many_edits_to_each_kind_of_system(project, tmp_path, seed):
+    project.set(runs=EACH_KIND, **QUICK)
     check_edits(project, project.copy(tmp_path / "clean"), seed, CHEAP_EDITS + MODEL_EDITS, 4)
 
 

@@ -23,7 +23,7 @@ from tests.pipeline.environments import (
     site_packages,
     source_files,
 )
-from tests.pipeline.projects import EVERY_SYSTEM, QUICK, Project
+from tests.pipeline.projects import EACH_KIND, QUICK, Project
 
 TEXT = (
     "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "
@@ -181,6 +181,6 @@ def test_a_moved_environment_stops_the_run_and_a_sync_reruns_nothing(installed):
 def test_a_full_install_runs_the_sample(build, tmp_path):
     install(tmp_path / "environment", build(tmp_path), borrow_dependencies=False)
     project = make_project(tmp_path / "work", tmp_path / "environment")
-    project.set(runs=EVERY_SYSTEM, outside=QUICK["outside"])
+    project.set(runs=EACH_KIND, **QUICK | {"score": {"engine": "perl"}})
     assert project.repro()[-1] == "report"
     check_commands(project)

@@ -11,7 +11,7 @@ import pytest
 from latsum.pipeline.runtime import Runtime
 from latsum.pipeline.stamps import PACKAGE
 from tests.pipeline.processes import until
-from tests.pipeline.projects import EVERY_SYSTEM, NO_SYSTEM, QUICK, digest
+from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK, digest
 
 
 def free_port():
@@ -204,8 +204,10 @@ def test_a_queued_experiment_uses_the_workers(project, cluster, start, tmp_path)
 
 
 @pytest.mark.slow
-def test_prefilling_every_system_on_one_machine_and_again_after_an_edit(project, start, tmp_path):
-    project.set(runs=EVERY_SYSTEM, **QUICK)
+def test_prefilling_each_kind_of_system_on_one_machine_and_again_after_an_edit(
+    project, start, tmp_path
+):
+    project.set(runs=EACH_KIND, **QUICK)
     plain = project.copy(tmp_path / "plain")
     project.set(runtime={"devices": ["cpu", "cpu"]})
     for edit in ({}, {"compressor": {"lr": 0.001}}):
