@@ -4,8 +4,8 @@ import subprocess
 import time
 from contextlib import suppress
 
-# Only a hung test waits this long.
-PATIENCE = 180
+# Only a hung test waits this long. A whole `dvc repro` on a busy machine must fit.
+PATIENCE = 900
 
 
 def until(condition, explain=str):
