@@ -1,6 +1,7 @@
 """The DVC commands that docs/experiments.md shows."""
 
 import json
+import re
 
 import pytest
 
@@ -43,6 +44,13 @@ def sweep(project, section, key, values):
     }
 
 
+def latent_models(project):
+    """The distinct hashes of LATENT's model among the experiments."""
+    commits = project.call("git", "for-each-ref", "--format=%(objectname)", "refs/exps").stdout
+    locks = (project.call("git", "show", f"{commit}:dvc.lock").stdout for commit in commits.split())
+    return {re.search(r"models/latent/seed-1\n.*\n +md5: (\S+)", lock)[1] for lock in locks}
+
+
 def test_an_experiment_shows_in_the_metrics_and_checkout_undoes_it(committed):
     before = committed.outputs()
     dvc(committed, "exp", "run", "-S", "lead.sentences=1")
@@ -69,7 +77,7 @@ def test_a_queued_sweep_of_alpha_equals_plain_runs_and_plots(project, tmp_path):
     project.repro()
     project.commit()
     metrics = sweep(project, "latent", "alpha", "0.0,1.0")
-    assert metrics[0] != metrics[1]
+    assert len(latent_models(project)) == 2  # on fifteen documents, their scores may be the same
     project.set(latent={"alpha": 1.0})
     assert "latent@1" not in project.repro()  # the sweep has filled the run cache
     assert json.loads((project.folder / "results/metrics.json").read_text()) == metrics[1]
