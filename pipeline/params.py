@@ -48,7 +48,7 @@ def read_yaml(path: Path, *, comments: bool = True) -> dict[str, Any]:
     if not path.exists():
         raise LatsumError(f"There is no {path} here. Go to a project, or make one: latsum init DIR")
     try:
-        document = YAML(typ="rt" if comments else "safe").load(path)
+        document = YAML(typ="rt" if comments else "safe", pure=True).load(path)
     except YAMLError as error:
         raise LatsumError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(document, dict):
