@@ -2260,6 +2260,7 @@ stages:
         - latsum/corpus/limits.py
         - latsum/corpus/parquet.py
         - latsum/corpus/rows.py
+        - latsum/corpus/story_files.py
         - latsum/corpus/summaries.py
         - latsum/corpus/tables.py
         - latsum/languages.py

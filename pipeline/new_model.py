@@ -1,13 +1,12 @@
 """A model with a vocabulary and word vectors of its own, so that it builds on no other system."""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from pydantic import PositiveInt
 
-from latsum.pipeline.stages.vocabulary import training_texts
+from latsum.pipeline.stages.vocabulary import training_texts, word_counts
 from latsum.pipeline.text_params import TextParams
 from latsum.section import Section
 from latsum.text.vocabulary import Vocabulary, commonest_words
@@ -28,18 +27,13 @@ def new_model(kind: type[ModelT], params: WordParams, text: TextParams, document
     from latsum.models.company_vectors import company_vectors
     from latsum.models.layers import WordEmbedding
 
-    counts = Counter[str]()
-    for each in training_texts(documents):
-        counts.update(each.split())
+    counts = word_counts(documents)
     vocabulary = Vocabulary(commonest_words(counts, params.vocabulary_size, params.min_count))
     settings = kind.settings_type(**params.part(kind.settings_type), **text.part(TextParams))
     model = kind(vocabulary, settings)
 
-    embeddings = [layer for layer in model.modules() if isinstance(layer, WordEmbedding)]
-    for size in sorted({layer.table.embedding_dim for layer in embeddings}):
-        texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
-        vectors = company_vectors(texts, len(vocabulary), size)
-        for layer in embeddings:
-            if layer.table.embedding_dim == size:
-                layer.start_from(vectors)
+    for layer in model.modules():
+        if isinstance(layer, WordEmbedding):
+            texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
+            layer.start_from(company_vectors(texts, len(vocabulary), layer.table.embedding_dim))
     return model

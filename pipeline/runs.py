@@ -14,7 +14,11 @@ def _distinct(seeds: list[int]) -> list[int]:
 
 Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], AfterValidator(_distinct)]
 
-_FIELDS: dict[str, Any] = {system: (Seeds, []) for system in SYSTEM_STAGES}
+# Every project has these. Any other may be absent from an older one, and is then off.
+_REQUIRED = ("lead3", "oracle", "extract", "latent", "latent_tuned", "latent_compress")
+_FIELDS: dict[str, Any] = {
+    name: (Seeds, ... if name in _REQUIRED else []) for name in SYSTEM_STAGES
+}
 _EverySystem: Any = create_model("EverySystem", __base__=Section, **_FIELDS)
 
 

@@ -1,13 +1,15 @@
 """What the stages that train an abstractive model share."""
 
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import PositiveInt
 
 from latsum.models.settings import SampleSchedule
 from latsum.models.writing.settings import WriterShape
-from latsum.pipeline.new_model import WordParams
+from latsum.pipeline.new_model import WordParams, new_model
+from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -27,6 +29,16 @@ class NewWriterParams(WordParams, WriterShape, WriterSchedule):
 class WriterStage(TrainingStage):
     inputs = {"documents": "data/tokenize"}
     folder = "data/models/{system}/seed-{seed}"
+
+    def train_new(
+        self, kind: type["Writer"], params: NewWriterParams, folder: Path, own_words: float = 0
+    ) -> None:
+        """From nothing, by likelihood."""
+        from latsum.models.writing.objectives import Likelihood
+
+        device = self.begin(params)
+        model = new_model(kind, params, self.params(TextParams), self.path("documents")).to(device)
+        self.fit(model, Likelihood(model, *self.examples(model, params), own_words), params, folder)
 
     def examples(self, model: "Writer", params: WriterSchedule) -> tuple["Examples", "Examples"]:
         """The first so many documents for training, and for validation."""

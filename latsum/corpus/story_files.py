@@ -43,8 +43,8 @@ def list_files(folder: Path) -> list[Path]:
 
     files: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        files += [Path(parent, name) for name in names if not _is_hidden(name)]
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        files += [Path(parent, name) for name in names if not is_hidden(name)]
     return sorted(files, key=str)
 
 
@@ -96,9 +96,9 @@ def _tar_stories(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def is_story(path: PurePath) -> bool:
-    return path.suffix.lower() == ".story" and not any(map(_is_hidden, path.parts))
+    return path.suffix.lower() == ".story" and not any(map(is_hidden, path.parts))
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     # Excel keeps `~$name.xlsx` beside a workbook that is open.
     return name == "__MACOSX" or (name.startswith((".", "~$")) and name != "..")

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from latsum.corpus.story_files import is_hidden
 from latsum.corpus.tables import is_table, read_rows
 from latsum.errors import LatsumError
 
@@ -10,8 +11,7 @@ from latsum.errors import LatsumError
 def summary_files(path: Path) -> dict[str, Path]:
     """One file, or each table in a folder, by a name that is safe as a key and as a folder."""
     listed = sorted(path.iterdir()) if path.is_dir() else []
-    # Office keeps a lock file, ~$name, beside an open one.
-    tables = [file for file in listed if is_table(file) and not file.name.startswith((".", "~$"))]
+    tables = [file for file in listed if is_table(file) and not is_hidden(file.name)]
     if path.is_dir() and not tables:
         raise LatsumError(f"{path} holds no table of summaries, such as a .csv or .parquet file.")
     named: dict[str, Path] = {}

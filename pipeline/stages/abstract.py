@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from latsum.pipeline.new_model import new_model
 from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.writer_training import NewWriterParams, WriterStage
 
@@ -13,9 +12,5 @@ class TrainAbstract(WriterStage):
 
     def produce(self, folder: Path) -> None:
         from latsum.models.abstract import Abstract
-        from latsum.models.writing.objectives import Likelihood
 
-        params, text = self.params(NewWriterParams), self.params(TextParams)
-        device = self.begin(params)
-        model = new_model(Abstract, params, text, self.path("documents")).to(device)
-        self.fit(model, Likelihood(model, *self.examples(model, params)), params, folder)
+        self.train_new(Abstract, self.params(NewWriterParams), folder)

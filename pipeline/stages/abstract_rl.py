@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from latsum.models.settings import Rate
-from latsum.pipeline.new_model import new_model
 from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.writer_training import NewWriterParams, WriterSchedule, WriterStage
 
@@ -19,13 +18,9 @@ class PretrainIntraAttention(WriterStage):
 
     def produce(self, folder: Path) -> None:
         from latsum.models.abstract_rl import IntraAttention
-        from latsum.models.writing.objectives import Likelihood
 
-        params, text = self.params(PretrainingParams), self.params(TextParams)
-        device = self.begin(params)
-        model = new_model(IntraAttention, params, text, self.path("documents")).to(device)
-        objective = Likelihood(model, *self.examples(model, params), params.own_words)
-        self.fit(model, objective, params, folder)
+        params = self.params(PretrainingParams)
+        self.train_new(IntraAttention, params, folder, params.own_words)
 
 
 class SelfCriticalParams(WriterSchedule):

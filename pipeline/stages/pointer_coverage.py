@@ -4,7 +4,6 @@ from pathlib import Path
 
 from pydantic import NonNegativeFloat
 
-from latsum.pipeline.new_model import new_model
 from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.writer_training import NewWriterParams, WriterSchedule, WriterStage
 
@@ -16,12 +15,8 @@ class TrainPointer(WriterStage):
 
     def produce(self, folder: Path) -> None:
         from latsum.models.pointer_coverage import PointerGenerator
-        from latsum.models.writing.objectives import Likelihood
 
-        params, text = self.params(NewWriterParams), self.params(TextParams)
-        device = self.begin(params)
-        model = new_model(PointerGenerator, params, text, self.path("documents")).to(device)
-        self.fit(model, Likelihood(model, *self.examples(model, params)), params, folder)
+        self.train_new(PointerGenerator, self.params(NewWriterParams), folder)
 
 
 class CoverageParams(WriterSchedule):

@@ -31,14 +31,19 @@ class Vocabulary(Stage):
 
     def produce(self, folder: Path) -> None:
         params = self.params(VocabularyParams)
-        counts = Counter[str]()
-        for text in training_texts(self.path("documents")):
-            counts.update(text.split())
+        counts = word_counts(self.path("documents"))
         words = commonest_words(counts, params.size, params.min_count)
         rows = ({"word": word, "count": counts[word]} for word in words)
         write_rows(folder / "vocabulary.parquet", SCHEMA, rows)
         covered = sum(counts[word] for word in words) / counts.total()
         logger.info("%d words cover %.1f%% of the training tokens.", len(words), 100 * covered)
+
+
+def word_counts(documents: Path) -> Counter[str]:
+    counts = Counter[str]()
+    for text in training_texts(documents):
+        counts.update(text.split())
+    return counts
 
 
 def training_texts(documents: Path) -> Iterator[str]:

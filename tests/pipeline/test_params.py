@@ -25,6 +25,7 @@ def rewrite(old, new):
         ("standardize: false", "standardize: true", "needs the baseline `other_samples`"),
         ("  split: test", "", "report: should be a section"),
         ("  min_words: 5", "", "latent_compress.min_words: missing"),
+        ("  oracle: [1]", "", "runs.oracle: missing"),
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
         ("extract: [1]", "extract: [2]", "runs.latent has the seed 1, which builds on"),
         ("  latent: [1]", "  latent: []", "runs.latent_compress has the seed 1"),
