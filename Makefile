@@ -3,7 +3,7 @@ INSTALLED := .venv/installed
 # Recipes name the environment's programs in full. This is for the stages that DVC starts.
 ACTIVE := PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: repro test test-slow install prerequisites lock
+.PHONY: repro test test-slow bench install prerequisites lock
 
 repro: install
 	.venv/bin/latsum check
@@ -19,6 +19,11 @@ test: install
 
 test-slow: install
 	.venv/bin/pytest -m slow
+
+bench: install
+	@test -d "$(DATA)" $(call missing,the corpus. Run make bench DATA=FOLDER; docs/speed.md says what it holds)
+	.venv/bin/python -m pip install --quiet --constraint requirements.lock --editable '.[bench]'
+	.venv/bin/python -m benchmarks "$(DATA)" $(JOBS)
 
 install: $(INSTALLED)
 

@@ -71,6 +71,7 @@ stages:
       - latsum/rouge/encoding.py
       - latsum/rouge/greedy.py
       - latsum/rouge/inputs.py
+      - latsum/rouge/numbering.py
       - latsum/rouge/oracle.py
       - latsum/rouge/release.py
       - latsum/rouge/scores.py
@@ -117,6 +118,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -172,6 +174,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -234,6 +237,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -296,6 +300,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -375,6 +380,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -424,6 +430,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -471,7 +478,24 @@ stages:
     do:
       cmd: python -m latsum run extractor@${item}
       params:
-        - extractor
+        - extractor.epochs
+        - extractor.batch_size
+        - extractor.optimizer
+        - extractor.lr
+        - extractor.lr_decay
+        - extractor.betas
+        - extractor.clip_norm
+        - extractor.validations_per_epoch
+        - extractor.train_embeddings
+        - extractor.threads
+        - extractor.dropout
+        - extractor.word_dropout
+        - extractor.feedback
+        - extractor.hidden_size
+        - extractor.max_words
+        - extractor.init_scale
+        - extractor.max_sentences
+        - extractor.validation_sentences
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -496,6 +520,7 @@ stages:
         - models/summary_measures.py
         - models/training.py
         - models/validation.py
+        - pipeline/coverage.py
         - pipeline/extractor_training.py
         - pipeline/stages/extractor.py
         - pipeline/table_stage.py
@@ -507,6 +532,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -583,6 +609,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -611,6 +638,7 @@ stages:
         - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/pairs.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -652,7 +680,7 @@ stages:
     do:
       cmd: python -m latsum run rewards@${item}
       params:
-        - rewards
+        - rewards.max_sentences
       deps:
         - data/tokenize
         - data/models/compressor/seed-${item}
@@ -664,6 +692,8 @@ stages:
         - models/feeding.py
         - models/layers.py
         - models/ragged.py
+        - models/score_matrices.py
+        - models/sentence_encoders.py
         - models/settings.py
         - models/storage.py
         - pipeline/highlights.py
@@ -715,6 +745,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -791,6 +822,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -842,6 +874,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -918,6 +951,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -982,6 +1016,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -996,7 +1031,27 @@ stages:
     do:
       cmd: python -m latsum run expect@${item}
       params:
-        - expect
+        - expect.epochs
+        - expect.batch_size
+        - expect.optimizer
+        - expect.lr
+        - expect.lr_decay
+        - expect.betas
+        - expect.clip_norm
+        - expect.validations_per_epoch
+        - expect.train_embeddings
+        - expect.threads
+        - expect.fewest_sentences
+        - expect.most_sentences
+        - expect.candidates
+        - expect.dropout
+        - expect.word_dropout
+        - expect.hidden_size
+        - expect.layers
+        - expect.start_from
+        - expect.vocabulary_size
+        - expect.min_count
+        - expect.max_sentences
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1041,6 +1096,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1156,6 +1212,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1170,7 +1227,26 @@ stages:
     do:
       cmd: python -m latsum run extract_cnn@${item}
       params:
-        - extract_cnn
+        - extract_cnn.filters
+        - extract_cnn.epochs
+        - extract_cnn.batch_size
+        - extract_cnn.optimizer
+        - extract_cnn.lr
+        - extract_cnn.lr_decay
+        - extract_cnn.betas
+        - extract_cnn.clip_norm
+        - extract_cnn.validations_per_epoch
+        - extract_cnn.train_embeddings
+        - extract_cnn.threads
+        - extract_cnn.embedding_size
+        - extract_cnn.hidden_size
+        - extract_cnn.max_words
+        - extract_cnn.dropout
+        - extract_cnn.word_dropout
+        - extract_cnn.vocabulary_size
+        - extract_cnn.min_count
+        - extract_cnn.max_sentences
+        - extract_cnn.validation_sentences
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1211,6 +1287,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1288,6 +1365,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1302,7 +1380,25 @@ stages:
     do:
       cmd: python -m latsum run summarunner@${item}
       params:
-        - summarunner
+        - summarunner.epochs
+        - summarunner.batch_size
+        - summarunner.optimizer
+        - summarunner.lr
+        - summarunner.lr_decay
+        - summarunner.betas
+        - summarunner.clip_norm
+        - summarunner.validations_per_epoch
+        - summarunner.train_embeddings
+        - summarunner.threads
+        - summarunner.embedding_size
+        - summarunner.hidden_size
+        - summarunner.max_words
+        - summarunner.dropout
+        - summarunner.word_dropout
+        - summarunner.vocabulary_size
+        - summarunner.min_count
+        - summarunner.max_sentences
+        - summarunner.validation_sentences
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1340,6 +1436,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1415,6 +1512,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1446,6 +1544,7 @@ stages:
         - latsum/rouge/candidates.py
         - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1515,6 +1614,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1590,6 +1690,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1664,6 +1765,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1730,6 +1832,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1744,7 +1847,26 @@ stages:
     do:
       cmd: python -m latsum run pointer@${item}
       params:
-        - pointer
+        - pointer.epochs
+        - pointer.batch_size
+        - pointer.optimizer
+        - pointer.lr
+        - pointer.lr_decay
+        - pointer.betas
+        - pointer.clip_norm
+        - pointer.validations_per_epoch
+        - pointer.train_embeddings
+        - pointer.threads
+        - pointer.training_documents
+        - pointer.validation_documents
+        - pointer.embedding_size
+        - pointer.encoder_size
+        - pointer.decoder_size
+        - pointer.output_words
+        - pointer.max_source_words
+        - pointer.max_target_words
+        - pointer.vocabulary_size
+        - pointer.min_count
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1785,6 +1907,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1849,6 +1972,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -1915,6 +2039,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -1929,7 +2054,27 @@ stages:
     do:
       cmd: python -m latsum run abstract_ml@${item}
       params:
-        - abstract_ml
+        - abstract_ml.epochs
+        - abstract_ml.batch_size
+        - abstract_ml.optimizer
+        - abstract_ml.lr
+        - abstract_ml.lr_decay
+        - abstract_ml.betas
+        - abstract_ml.clip_norm
+        - abstract_ml.validations_per_epoch
+        - abstract_ml.train_embeddings
+        - abstract_ml.threads
+        - abstract_ml.training_documents
+        - abstract_ml.validation_documents
+        - abstract_ml.embedding_size
+        - abstract_ml.encoder_size
+        - abstract_ml.decoder_size
+        - abstract_ml.output_words
+        - abstract_ml.max_source_words
+        - abstract_ml.max_target_words
+        - abstract_ml.vocabulary_size
+        - abstract_ml.min_count
+        - abstract_ml.own_words
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1970,6 +2115,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -2034,6 +2180,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -2100,6 +2247,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -2166,6 +2314,7 @@ stages:
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
@@ -2232,6 +2381,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -2280,6 +2430,7 @@ stages:
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
         - latsum/rouge/inputs.py
+        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
         - latsum/rouge/release.py
         - latsum/rouge/scores.py
@@ -2309,27 +2460,89 @@ stages:
       - predict
       - lead
       - shipped
+      - extractor.max_sentences
+      - extractor.max_words
+      - rewards.max_sentences
+      - expect.max_sentences
+      - extract_cnn.max_sentences
+      - extract_cnn.max_words
+      - summarunner.max_sentences
+      - summarunner.max_words
+      - refresh.max_sentences
+      - refresh.max_words
+      - abstract.max_source_words
+      - pointer.max_source_words
+      - abstract_ml.max_source_words
     deps:
+      - data/download
+      - data/tokenize
+      - data/oracle
       - data/score
       - data/models
+      - latsum/corpus/records.py
       - latsum/languages.py
+      - models/batches.py
+      - models/compressor.py
+      - models/compressor_settings.py
+      - models/copying.py
+      - models/devices.py
+      - models/feeding.py
+      - models/layers.py
+      - models/ragged.py
+      - models/score_matrices.py
+      - models/sentence_encoders.py
+      - models/settings.py
+      - models/storage.py
+      - models/writing/settings.py
       - pipeline/best.py
+      - pipeline/coverage.py
       - pipeline/dvc_file.py
       - pipeline/graph.py
+      - pipeline/highlights.py
       - pipeline/link.py
       - pipeline/metrics.py
       - pipeline/predict_params.py
+      - pipeline/report/corpus.py
+      - pipeline/report/documents.py
+      - pipeline/report/drawing.py
+      - pipeline/report/figures.py
+      - pipeline/report/gains.py
+      - pipeline/report/habits.py
+      - pipeline/report/limits.py
+      - pipeline/report/page.py
+      - pipeline/report/published.py
+      - pipeline/report/run.py
+      - pipeline/report/table_files.py
+      - pipeline/report/templates/data.html
+      - pipeline/report/templates/document.html
+      - pipeline/report/templates/gains.html
+      - pipeline/report/templates/page.css
+      - pipeline/report/templates/page.html
+      - pipeline/report/templates/scores.html
       - pipeline/runs.py
       - pipeline/stage.py
       - pipeline/stages/report.py
       - pipeline/stamps.py
       - pipeline/systems.py
+      - pipeline/tables.py
       - pipeline/text_params.py
+      - latsum/rouge/release.py
       - latsum/rouge/scores.py
+      - latsum/rouge/significance.py
+      - latsum/rouge/stems.py
+      - latsum/rouge/terms.py
+      - latsum/text/vocabulary.py
     outs:
       - results/best.json:
           cache: false
       - results/curves
+      - results/report.html
+      - results/table.md:
+          cache: false
+      - results/table.csv:
+          cache: false
+      - results/table.tex:
+          cache: false
     metrics:
       - results/metrics.json:
           cache: false

@@ -1,62 +1,110 @@
-"""Documents labelled a second on one core: `python benchmarks/labelling.py FILE.parquet`.
-
-FILE has CNN/DailyMail's columns `article` and `highlights`, with spaces between the tokens.
-"""
+"""Greedy labels, on ROUGE-1 plus ROUGE-2, from tokenized sentences."""
 
 import re
-import time
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from itertools import chain, pairwise
+from statistics import fmean
+from types import SimpleNamespace
 
-import click
-import pyarrow.parquet as pq
+from benchmarks.harness import OURS, Contender, Job, require
+from benchmarks.inputs import tokenized_articles
+from latsum.rouge.stems import stem
+from latsum.rouge.terms import words
 
-from latsum.rouge.oracle import OracleMeasure, encode_documents, greedy_oracle, label_encoded
-from latsum.rouge.pairs import best_sources
-from latsum.rouge.scores import MEASURES
-
-BATCH_SIZE = 2000
-ORACLE_MEASURES: list[OracleMeasure] = ["rouge1", "rouge2"]
-SENTENCE_BREAK = re.compile(r"(?<= [.!?]) ")
-ENCODE, LABEL, PAIR = "strings to stem ids", "oracle from stem ids", "pairs from strings"
+Articles = list[tuple[list[str], list[str]]]
+Picks = list[list[int]]
+SETS, LOOP = "Python sets", "a loop over rouge-score"
+SHARD_SIZE = 2000
+_NOT_A_WORD = re.compile(r"[^a-z0-9 ]")
 
 
-@click.command(help=__doc__)
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(file: Path) -> None:
-    seconds = dict.fromkeys([ENCODE, LABEL, PAIR], 0.0)
-    totals: Counter[str] = Counter()
+def ours(articles: Articles) -> Callable[[], Picks]:
+    from latsum.rouge.oracle import greedy_oracle
 
-    @contextmanager
-    def timed(step: str) -> Iterator[None]:
-        start = time.process_time()  # CPU time, which other programs disturb least
-        yield
-        seconds[step] += time.process_time() - start
+    def label(shard: Articles) -> Picks:
+        documents = [sentences for sentences, _ in shard]
+        references = [["\n".join(highlights)] for _, highlights in shard]
+        found = greedy_oracle(documents, references, ["rouge1", "rouge2"], None)
+        return [summary.picks for summary in found]
 
-    # Compile or load the kernels before the clock starts. The stem cache stays cold.
-    greedy_oracle([["a b"]], [["a b"]], ORACLE_MEASURES, None)
-    best_sources([["a b"]], [["a b"]], MEASURES)
-
-    for batch in pq.ParquetFile(file).iter_batches(BATCH_SIZE, columns=["article", "highlights"]):
-        documents = [SENTENCE_BREAK.split(text) for text in batch["article"].to_pylist()]
-        references = batch["highlights"].to_pylist()
-        with timed(ENCODE):
-            encoded = encode_documents(documents, [[text] for text in references])
-        with timed(LABEL):
-            summaries = label_encoded(encoded, ORACLE_MEASURES, None)
-        with timed(PAIR):
-            best_sources(documents, [text.split("\n") for text in references], MEASURES)
-        totals["documents"] += len(documents)
-        totals["sentences"] += sum(map(len, documents))
-        totals["picks"] += sum(len(summary.picks) for summary in summaries)
-
-    seconds["oracle from strings"] = seconds[ENCODE] + seconds[LABEL]
-    print(", ".join(f"{count:,} {name}" for name, count in totals.items()))
-    for step, spent in seconds.items():
-        print(f"{step:22}{totals['documents'] / spent:8,.0f} documents a second")
+    label([(["warm words"], ["warm words"])])
+    shards = [articles[at : at + SHARD_SIZE] for at in range(0, len(articles), SHARD_SIZE)]
+    return lambda: list(chain.from_iterable(map(label, shards)))
 
 
-if __name__ == "__main__":
-    main()
+def greedily(count: int, value: Callable[[list[int]], float]) -> list[int]:
+    picks: list[int] = []
+    best = 0.0
+    while True:
+        choice = None
+        for sentence in range(count):
+            if sentence not in picks and (trial := value([*picks, sentence])) > best + 1e-12:
+                choice, best = sentence, trial
+        if choice is None:
+            return picks
+        picks.append(choice)
+
+
+def python_sets(articles: Articles) -> Callable[[], Picks]:
+    """The usual script: each sentence's n-grams as sets, with no stems and no counts."""
+
+    def grams(text: str) -> tuple[set[str], set[tuple[str, str]]]:
+        tokens = _NOT_A_WORD.sub("", text).split()
+        return set(tokens), set(pairwise(tokens))
+
+    def label(sentences: list[str], highlights: list[str]) -> list[int]:
+        wanted, held = grams(" ".join(highlights)), list(map(grams, sentences))
+
+        def value(picks: list[int]) -> float:
+            total = 0.0
+            for n, reference in enumerate(wanted):
+                summary = set().union(*(held[pick][n] for pick in picks))
+                total += 2 * len(summary & reference) / (len(summary) + len(reference) or 1)
+            return total
+
+        return greedily(len(sentences), value)
+
+    return lambda: [label(*article) for article in articles]
+
+
+def rouge_score_loop(articles: Articles) -> Callable[[], Picks]:
+    """With the official stems, so that its picks must be ours."""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    stems = SimpleNamespace(tokenize=lambda text: list(map(stem, words(text, "en"))))
+    scorer = RougeScorer(["rouge1", "rouge2"], tokenizer=stems)
+
+    def label(sentences: list[str], highlights: list[str]) -> list[int]:
+        def value(picks: list[int]) -> float:
+            summary = " ".join(sentences[pick] for pick in sorted(picks))
+            return sum(f for *_, f in scorer.score(" ".join(highlights), summary).values())
+
+        return greedily(len(sentences), value)
+
+    return lambda: [label(*article) for article in articles]
+
+
+def compare(peer: str, articles: Articles, ours: Picks, theirs: Picks) -> str:
+    from latsum import score_batch
+
+    def rouge(labels: Picks) -> float:
+        pairs = zip(articles, labels, strict=False)
+        summaries = ["\n".join(each[0][pick] for pick in sorted(picks)) for each, picks in pairs]
+        scores = score_batch(summaries, ["\n".join(highlights) for _, highlights in articles])
+        return fmean(scores["rouge1_f"] + scores["rouge2_f"]) / 2
+
+    same = fmean(sorted(a) == sorted(b) for a, b in zip(ours, theirs, strict=False))
+    require(same == 1 if peer == LOOP else same > 0.4, f"{peer} picks alike in {same:.0%}")
+    return f"the same picks in {same:.0%}; ours score {rouge(ours) - rouge(theirs):+.2f}"
+
+
+JOB = Job(
+    "Greedy labels, from tokens",
+    tokenized_articles,
+    {
+        OURS: Contender(ours),
+        SETS: Contender(python_sets),
+        LOOP: Contender(rouge_score_loop, most_rows=100),
+    },
+    compare,
+)

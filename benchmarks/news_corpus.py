@@ -1,10 +1,10 @@
 """Lay out the shipped model's corpus: tokenized splits, plus raw stories but for 1,000 held out.
 
-python benchmarks/news_corpus.py TABLES STORIES OUTPUT
+python -m benchmarks.news_corpus DATA OUTPUT
 
-TABLES holds train*, validation and test Parquet files in See et al.'s form, with the columns id,
-article and highlights. STORIES is an archive of .story files. OUTPUT gets a folder `corpus` for
-`download.path`, and `held-out.parquet` with the held-out stories as they were written.
+DATA holds train*, validation and test Parquet files in See et al.'s form, with the columns id,
+article and highlights, and cnn-stories.tgz. OUTPUT gets a folder `corpus` for `download.path`,
+and `held-out.parquet` with the held-out stories as they were written.
 """
 
 import sys
@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from latsum.corpus.records import Example, is_blank
-from latsum.corpus.stories import story_source
+from benchmarks import inputs
+from benchmarks.inputs import HELD_OUT
+from latsum.corpus.records import Example
 from latsum.text.tokenize import tokenize_document, tokenize_reference
 
-HELD_OUT = 1000
 COLUMNS = ["id", "article", "highlights"]
 
 
@@ -26,16 +26,14 @@ def tokenized(story: Example) -> tuple[str, str, str]:
     return story.id, "\n".join(sentence.tokens for sentence in sentences), "\n".join(highlights)
 
 
-def main(tables: Path, archive: Path, output: Path) -> None:
+def main(tables: Path, output: Path) -> None:
     corpus = output / "corpus"
     corpus.mkdir(parents=True)
     for pattern in ("train*", "validation*", "test*"):
         for file in tables.glob(pattern):
             (corpus / file.name).write_bytes(file.read_bytes())
 
-    read = story_source(archive, "utf-8").examples()
-    whole = (story for story in read if not is_blank(story.document) and any(story.references))
-    stories = sorted(whole, key=lambda story: story.id)
+    stories = inputs.stories(tables)
     held_out = [(story.id, story.document, story.references[0]) for story in stories[:HELD_OUT]]
     pd.DataFrame(held_out, columns=COLUMNS).to_parquet(output / "held-out.parquet")
     rest = map(tokenized, stories[HELD_OUT:])

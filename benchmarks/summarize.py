@@ -1,74 +1,85 @@
-"""The shipped model on raw stories that it never saw: ROUGE, speed, memory and start-up.
+"""The shipped model on raw stories that it never saw, against sumy and a DistilBERT."""
 
-python benchmarks/summarize.py held-out.parquet   (the file that news_corpus.py writes)
-"""
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from types import SimpleNamespace
 
-import json
-import os
-import resource
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
+from benchmarks.harness import OURS, Contender, Job
+from benchmarks.inputs import raw_stories
+from benchmarks.tokenizer import Nltk, Stories
 
-import pandas as pd
-
-from latsum.rouge.engines import score
-
-LATSUM = [sys.executable, "-m", "latsum"]
-LINE_ENDS = tuple(".!?'`\"’”)")
+Summaries = list[str]
+DISTILBERT = "distilbert/distilbert-base-uncased"
 
 
-def in_one_line(story: str) -> str:
-    """As the Hugging Face copy has it."""
-    lines = (line for line in story.split("\n") if line)
-    return " ".join(line if line.endswith(LINE_ENDS) else f"{line} ." for line in lines)
+def ours(stories: Stories) -> Callable[[], Summaries]:
+    import torch
+
+    from latsum import Summarizer
+
+    torch.set_num_threads(1)
+    summarizer = Summarizer.load()
+    summarizer("Load the models. That is not timed. Nor is this.")
+    return lambda: list(map(str, summarizer.stream(text for text, _ in stories)))
 
 
-def run(*command: object) -> tuple[float, bytes]:
-    started = time.perf_counter()
-    output = subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout
-    return time.perf_counter() - started, output
+def sumy(module: str, name: str, stories: Stories) -> Callable[[], Summaries]:
+    """As its README has it: stems and stop words. It picks three sentences."""
+    from sumy.nlp.stemmers import Stemmer
+    from sumy.parsers.plaintext import PlaintextParser
+    from sumy.utils import get_stop_words
+
+    summarizer = getattr(import_module(f"sumy.summarizers.{module}"), name)(Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
+    nltk = Nltk(stories)
+    tokenizer = SimpleNamespace(
+        to_sentences=nltk.to_sentences,
+        to_words=lambda text: [word for word in nltk.to_words(text) if word[0].isalpha()],
+    )
+    documents = (PlaintextParser.from_string(text, tokenizer).document for text, _ in stories)
+    return lambda: ["\n".join(map(str, summarizer(document, 3))) for document in documents]
 
 
-def compare(stories: pd.DataFrame, file: Path) -> None:
-    stories.to_json(file, orient="records", lines=True)
-    stories[:1].to_json(first := file.with_stem("first"), orient="records", lines=True)
-    for model in ("lead3", "shipped"):
-        command = *LATSUM, "summarize", "--model", model, "--format", "jsonl"
-        (start, _), (seconds, output) = run(*command, first), run(*command, file)
-        summaries = [json.loads(line)["summary"] for line in output.splitlines()]
-        report = score(summaries, [[text] for text in stories.highlights], "fast").report()
-        figures = " / ".join(f"{report[f'rouge{name}']['f']:.2f}" for name in "12L")
-        rate = (len(stories) - 1) / (seconds - start)
-        print(f"  {model:8} {figures}  {seconds:.1f} s; {rate:.0f} documents/s after start-up")
+def distilbert(stories: Stories) -> Callable[[], Summaries]:
+    """One pass over each story's first 512 pieces: less than any extractor on it must do."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    torch.set_num_threads(1)
+    tokenizer = AutoTokenizer.from_pretrained(DISTILBERT)
+    model = AutoModel.from_pretrained(DISTILBERT).eval()
+
+    @torch.inference_mode()
+    def run() -> Summaries:
+        for text, _ in stories:
+            model(**tokenizer(text, truncation=True, max_length=512, return_tensors="pt"))
+        return []
+
+    return run
 
 
-def start_up(article: Path) -> None:
-    commands = {
-        "latsum --help": [*LATSUM, "--help"],
-        "import torch": [sys.executable, "-c", "import torch"],
-        "latsum summarize, one article": [*LATSUM, "summarize", article],
-    }
-    rounds = [[run(*command)[0] for command in commands.values()] for _ in range(5)]
-    for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
-        print(f"{name}: {statistics.median(seconds):.2f} s")
+def compare(peer: str, stories: Stories, ours: Summaries, theirs: Summaries) -> str:
+    from latsum import score_batch
+
+    def rouge(summaries: Summaries) -> str:
+        scores = score_batch(summaries, [highlights for _, highlights in stories])
+        return " / ".join(f"{scores[f'rouge{name}_f'].mean():.2f}" for name in "12L")
+
+    return f"ROUGE {rouge(theirs)}; ours {rouge(ours)}" if theirs else "it makes no summary"
 
 
-def main(held_out: Path) -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    stories = pd.read_parquet(held_out)
-    with tempfile.TemporaryDirectory() as folder:
-        print("With paragraphs")
-        compare(stories, Path(folder, "stories.jsonl"))
-        print("In one line")
-        compare(stories.assign(article=stories.article.map(in_one_line)), Path(folder, "one.jsonl"))
-        print(f"Peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB")
-        Path(folder, "article.txt").write_text(stories.article[0], encoding="utf-8")
-        start_up(Path(folder, "article.txt"))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+JOB = Job(
+    "Summaries, from raw text",
+    raw_stories,
+    {
+        OURS: Contender(ours),
+        "sumy's LexRank": Contender(partial(sumy, "lex_rank", "LexRankSummarizer"), needs="sumy"),
+        "sumy's TextRank": Contender(
+            partial(sumy, "text_rank", "TextRankSummarizer"), needs="sumy"
+        ),
+        "DistilBERT": Contender(distilbert, needs="transformers", most_rows=30),
+    },
+    compare,
+    rounds=1,
+)

@@ -1,20 +1,37 @@
 """Train, score and serve extractive summarizers. The command line and `__all__` are public."""
 
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
+    from latsum.pipeline.exploring import load_sentences, load_table
+    from latsum.scorer import score_batch, score_pair
     from latsum.summarizer import Summarizer
 
 __version__ = "0.1.0"
-__all__ = ["LatsumError", "Summarizer", "__version__"]
+__all__ = [
+    "LatsumError",
+    "Summarizer",
+    "__version__",
+    "load_sentences",
+    "load_table",
+    "score_batch",
+    "score_pair",
+]
+
+# Every command and stage imports this package, and few of them need any of these.
+_MODULES = {
+    "Summarizer": "summarizer",
+    "load_sentences": "pipeline.exploring",
+    "load_table": "pipeline.exploring",
+    "score_batch": "scorer",
+    "score_pair": "scorer",
+}
 
 
-def __getattr__(name: str) -> "type[Summarizer]":
-    # Every command and stage imports this package, and few of them summarize.
-    if name == "Summarizer":
-        from latsum.summarizer import Summarizer
-
-        return Summarizer
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return getattr(import_module(f"latsum.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,7 +9,7 @@ The paper gives no settings. Ours has a BiLSTM encoder, an LSTM decoder and bili
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +33,6 @@ from latsum.models.storage import StoredModel
 from latsum.text.vocabulary import END, SPECIAL_WORDS, START, Vocabulary
 
 State = tuple[Tensor, Tensor]
-
-# Bounds the memory that a long reference takes: sentences * words * output words.
-MAX_LOGITS = 2**25
 
 
 class Source(NamedTuple):
@@ -98,29 +95,15 @@ class Compressor(StoredModel):
 
     def log_likelihoods(self, source: Source, targets: SentenceBatch) -> Tensor:
         """log p(target | source) for each row, END included."""
-        queries, mask = self._read(targets)
-        return (self._log_probabilities(source, queries, targets.words) * mask).sum(dim=1)
+        queries, mask = self.read(targets)
+        return (self.log_probabilities(source, queries, targets.words) * mask).sum(dim=1)
 
-    @torch.no_grad()
-    def score_matrix(self, sentences: Sequence[str], highlights: Sequence[str]) -> np.ndarray:
-        """s_kl (Equation 4), [sentences, highlights]. Each text goes through its LSTM once."""
-        device = device_of(self)
-        source = self.encode(self.sources(sentences).batch(np.arange(len(sentences)), device))
-        targets = self.targets(highlights).batch(np.arange(len(highlights)), device)
-        queries, mask = self._read(targets)
-        # All the highlights' words, as one row, meet every sentence.
-        size = max(1, MAX_LOGITS // (len(sentences) * self.output_size))
-        chunks = zip(queries[mask].split(size), targets.words[mask].split(size), strict=True)
-        words = torch.cat([self._log_probabilities(source, q[None], w[None]) for q, w in chunks], 1)
-        means = [part.mean(dim=1) for part in words.split(targets.lengths.tolist(), dim=1)]
-        return torch.stack(means, dim=1).exp().cpu().numpy()
-
-    def _read(self, targets: SentenceBatch) -> tuple[Tensor, Tensor]:
+    def read(self, targets: SentenceBatch) -> tuple[Tensor, Tensor]:
         """The decoder's state before each target word, and the mask of real words."""
         queries, _ = self.decode(functional.pad(targets.words, (1, 0), value=START)[:, :-1])
         return queries, length_mask(targets.lengths, queries.size(1))
 
-    def _log_probabilities(self, source: Source, queries: Tensor, words: Tensor) -> Tensor:
+    def log_probabilities(self, source: Source, queries: Tensor, words: Tensor) -> Tensor:
         following = self.attend(source, queries)
         return following.log_probabilities(words, source.words, len(self.vocabulary))
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from latsum.text.characters import has_word
 
 _FIELD_TOKENS = 12
+_is_word = lru_cache(maxsize=2**16)(has_word)
 
 # These match tokens. `by . sam example . updated : . 09:00 est , 1 may 2013 .` is one sentence
 # in raw text, and four in tokenized text.
@@ -37,7 +39,7 @@ def eligible_sentences(sentences: Sequence[str], originals: Sequence[str]) -> li
 def _says_something_new(sentences: Sequence[str]) -> Iterator[bool]:
     seen = {""}
     for sentence in sentences:
-        words = " ".join([word for word in sentence.split() if word.isalnum() or has_word(word)])
+        words = " ".join(filter(_is_word, sentence.split()))
         yield words not in seen
         seen.add(words)
 

@@ -13,7 +13,7 @@ from latsum.pipeline.best import BEST_FILE
 from latsum.pipeline.code import code_files
 from latsum.pipeline.graph import STAGES, with_seed
 from latsum.pipeline.link import LINK_PROBE, PACKAGE_LINK
-from latsum.pipeline.metrics import METRICS_FILE
+from latsum.pipeline.metrics import METRICS_FILE, TABLE_FILES
 from latsum.pipeline.params import SECTION_TYPES
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.stages.report import CURVES_FOLDER
@@ -84,8 +84,9 @@ def _tracked_params(stage: Stage) -> Iterator[str]:
 
 
 def _output(path: str) -> object:
-    """The results are small, and git keeps them."""
-    return {path: {"cache": False}} if Path(path) in (METRICS_FILE, BEST_FILE) else path
+    """Git keeps the small results. The page quotes the corpus, so DVC keeps that."""
+    is_small = Path(path) in (METRICS_FILE, BEST_FILE, *TABLE_FILES)
+    return {path: {"cache": False}} if is_small else path
 
 
 def _code_path(in_package: Path, in_checkout: bool) -> str:

@@ -10,11 +10,13 @@ from typing import Any
 from latsum.errors import LatsumError
 from latsum.pipeline.best import BEST_FILE, best_notes
 from latsum.pipeline.link import link_fault
-from latsum.rouge.scores import MEASURES
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
 logger = logging.getLogger(__name__)
 
 METRICS_FILE = Path("results/metrics.json")
+PAGE_FILE = Path("results/report.html")
+TABLE_FILES = [Path(f"results/table.{kind}") for kind in ("md", "csv", "tex")]
 FORMAT_VERSION = 1
 # With fewer documents a 95% interval is wider than ±1 ROUGE, which is more than systems differ by.
 DOCUMENTS_TO_RANK = 500
@@ -50,7 +52,7 @@ def read_metrics() -> Metrics:
 
 
 def format_table(metrics: Metrics) -> str:
-    headings = "".join(f"{'ROUGE-' + name[-1]:<22}" for name in MEASURES)
+    headings = "".join(f"{name:<22}" for name in MEASURE_NAMES)
     width = max(15, *map(len, metrics)) + 2
     lines = [f"{'System':<{width}}{headings}Tokens"]
     for system, row in metrics.items():
@@ -61,6 +63,10 @@ def format_table(metrics: Metrics) -> str:
 
 
 def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
+    return [*sample_notes(metrics), *best_notes(best_file)]
+
+
+def sample_notes(metrics: Metrics) -> list[str]:
     row = next(iter(metrics.values()))
     notes = [
         f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents.",
@@ -68,4 +74,4 @@ def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
     ]
     if row["documents"] < DOCUMENTS_TO_RANK:
         notes.append("This sample is too small to rank systems whose intervals overlap.")
-    return [*notes, *best_notes(best_file)]
+    return notes

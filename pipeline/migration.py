@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
+from latsum.errors import LatsumError
 from latsum.pipeline.params import SECTION_TYPES, read_yaml
 from latsum.pipeline.params_text import as_text
 from latsum.whole_files import write_whole
@@ -32,10 +33,20 @@ def add_missing_params(path: Path) -> list[str]:
             text = text[:end] + new + text[end:]
             added += [f"{name}.{key}" for key in missing]
             document = YAML().load(text)  # another section may be an alias of this one
-    if added:
+    if added or not _dvc_can_read(path):
         write_whole(path, text.encode())
+    if added:
         logger.info("Added to %s: %s.", path, ", ".join(added))
     return added
+
+
+def _dvc_can_read(path: Path) -> bool:
+    """Its parser refuses a bare URL in flow style, which `as_text` turns into blocks."""
+    try:
+        read_yaml(path, comments=False)
+    except LatsumError:
+        return False
+    return True
 
 
 def _missing(name: str, keys: Iterable[str], values: object) -> dict[str, object]:

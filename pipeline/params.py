@@ -48,9 +48,11 @@ def read_yaml(path: Path, *, comments: bool = True) -> dict[str, Any]:
     if not path.exists():
         raise LatsumError(f"There is no {path} here. Go to a project, or make one: latsum init DIR")
     try:
-        document = YAML(typ="rt" if comments else "safe", pure=True).load(path)
+        document = YAML(typ="rt" if comments else "safe").load(path)
     except YAMLError as error:
-        raise LatsumError(f"{path} is not valid YAML: {error}") from error
+        # The C parser, which DVC uses too, wants quotes around a URL that stands in braces.
+        hint = "\nQuote that value, or run `latsum sync`." if "unexpected ':'" in str(error) else ""
+        raise LatsumError(f"{path} is not valid YAML: {error}{hint}") from error
     if not isinstance(document, dict):
         raise LatsumError(f"{path} should hold sections, such as `runs:`.")
     return document

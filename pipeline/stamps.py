@@ -9,7 +9,7 @@ from pathlib import Path
 import latsum
 
 PACKAGE = Path(latsum.__file__).parent
-_CODE_AND_WEIGHTS = (".py", ".pm", ".json", ".safetensors")
+_CODE_AND_WEIGHTS = (".py", ".pm", ".json", ".safetensors", ".html", ".css")
 
 
 def files_in(root: Path) -> list[Path]:

@@ -5,9 +5,11 @@ from typing import Any
 import click
 
 from latsum import __version__
+from latsum.cli.compare import compare
 from latsum.cli.label import label
 from latsum.cli.project import check, init, preset, results, run, sync
 from latsum.cli.score import score
+from latsum.cli.show import show
 from latsum.cli.summarize import summarize
 from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
@@ -28,6 +30,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         check,
+        compare,
         init,
         label,
         prefill,
@@ -36,6 +39,7 @@ class _Commands(click.Group):
         run,
         scheduler,
         score,
+        show,
         summarize,
         sync,
         worker,

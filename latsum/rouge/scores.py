@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Measure = Literal["rouge1", "rouge2", "rougeL"]
 MEASURES: tuple[Measure, ...] = ("rouge1", "rouge2", "rougeL")
+MEASURE_NAMES = ("ROUGE-1", "ROUGE-2", "ROUGE-L")
 STATISTICS = ("precision", "recall", "f")
 
 Floats = NDArray[np.float64]
@@ -23,11 +24,7 @@ class Scores:
     signature: str
 
     def columns(self) -> dict[str, Floats]:
-        return {
-            f"{measure}_{statistic}": _percent(self.per_document[:, m, s])
-            for m, measure in enumerate(MEASURES)
-            for s, statistic in enumerate(STATISTICS)
-        }
+        return as_columns(self.per_document)
 
     def report(self) -> dict[str, Any]:
         rows = zip(_percent(self.average).tolist(), _percent(self.interval).tolist(), strict=True)
@@ -36,6 +33,15 @@ class Scores:
             for (precision, recall, f), (low, high) in rows
         ]
         return {**dict(zip(MEASURES, measures, strict=True)), "signature": self.signature}
+
+
+def as_columns(per_document: Floats) -> dict[str, Floats]:
+    percent = _percent(per_document)
+    return {
+        f"{measure}_{statistic}": percent[:, m, s].copy()
+        for m, measure in enumerate(MEASURES)
+        for s, statistic in enumerate(STATISTICS)
+    }
 
 
 def _percent(values: Floats) -> Floats:

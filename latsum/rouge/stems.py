@@ -28,15 +28,18 @@ class _Rules:
 
     def __init__(self, replacements: Mapping[str, str], min_measure: int) -> None:
         self.replacements = replacements
-        self.suffixes = tuple(sorted(replacements, key=len, reverse=True))
+        self.by_ending: dict[str, list[str]] = {}  # two letters rule out most words
+        for suffix in sorted(replacements, key=len, reverse=True):
+            self.by_ending.setdefault(suffix[-2:], []).append(suffix)
         self.min_measure = min_measure
 
     def apply(self, word: str) -> str:
-        if not word.endswith(self.suffixes):
-            return word
-        suffix = next(filter(word.endswith, self.suffixes))
-        root = word.removesuffix(suffix)
-        return root + self.replacements[suffix] if _measure(root) >= self.min_measure else word
+        for suffix in self.by_ending[word[-2:]]:
+            if word.endswith(suffix):
+                root = word.removesuffix(suffix)
+                is_long = _measure(root) >= self.min_measure
+                return root + self.replacements[suffix] if is_long else word
+        return word
 
 
 # fmt: off
@@ -55,12 +58,16 @@ _STEP_4A = _Rules(dict.fromkeys((
 ), ""), min_measure=2)
 # fmt: on
 _STEP_4B = _Rules({"ment": ""}, min_measure=2)
+_STEPS = (_STEP_2, _STEP_3, _STEP_4A, _STEP_4B)
+_SHAPES = bytes(ord("v" if chr(byte) in "aeiou" else "c") for byte in range(256))
 
 
 def _porter(word: str) -> str:
-    word = _strip_inflection(word)
-    for rules in (_STEP_2, _STEP_3, _STEP_4A, _STEP_4B):
-        word = rules.apply(word)
+    if word[-1] in "sdgy":
+        word = _strip_inflection(word)
+    for rules in _STEPS:
+        if word[-2:] in rules.by_ending:
+            word = rules.apply(word)
     if word.endswith(("ent", "sion", "tion")) and _measure(word[:-3]) > 1:
         word = word[:-3]
     if word.endswith("e") and _measure(word[:-1]) > 0 and not _is_short_syllable(word[:-1]):
@@ -100,6 +107,8 @@ def _mend_root(root: str) -> str:
 
 def _shape(word: str) -> str:
     """`c` for each consonant and `v` for each vowel. A `y` is a vowel only after a consonant."""
+    if "y" not in word:
+        return word.encode().translate(_SHAPES).decode()
     shape = ""
     for letter in word:
         shape += "v" if letter in "aeiou" or (letter == "y" and shape.endswith("c")) else "c"

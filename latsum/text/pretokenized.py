@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 SAMPLE_DOCUMENTS = 200
 SAMPLE_CHARACTERS = 5000
@@ -21,7 +22,7 @@ def is_tokenized(texts: Sequence[str]) -> bool:
     step = max(1, len(texts) // SAMPLE_DOCUMENTS)
     sample = "\n".join(texts[i][:SAMPLE_CHARACTERS] for i in range(0, len(texts), step))
     # The published corpus has a stray capital in about one article of 300.
-    if sum(map(str.isupper, sample)) * 1000 > len(sample):
+    if next(islice(filter(str.isupper, sample), len(sample) // 1000, None), None):
         return False
     return len(_FREE_MARK.findall(sample)) > 10 * len(_ATTACHED_MARK.findall(sample))
 

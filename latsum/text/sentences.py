@@ -20,7 +20,7 @@ _CONTEXT = 40  # characters on each side of a break that decide whether it stand
 _OTHER_SPACE = re.compile(r"[^\S ]")
 # Punkt is quadratic in a long run of marks. It loses nothing by seeing only the run's ends.
 _LONG_RUN = re.compile(r"(?<!\S)(\S{20})(\S{20,})(\S{20})")
-_NESTED_QUOTE = re.compile(r"""(?<=[.!?])' "(?!\S)""")
+_NESTED_QUOTE = re.compile(r"""'(?<=[.!?]') "(?!\S)""")
 _INNER_BREAK = re.compile(r"[.!?…][^ .!?…]*+ ++\S")
 _LAST_WORD = re.compile(r"(?<![\w.'])([^\W\d]+)\.$")
 _FIRST_WORD = re.compile(r"\w+")
@@ -53,7 +53,9 @@ def _split_block(text: str, block_start: int, block_end: int) -> list[Span]:
     block = text[block_start:block_end]
     if not has_word(block):
         return []
-    block = _OTHER_SPACE.sub(" ", block)
+    block = block.replace("\n", " ")
+    if not block.isprintable():  # a quicker test than the pattern's, and no other space passes it
+        block = _OTHER_SPACE.sub(" ", block)
     cased = not block.islower()
     spans: list[Span] = []
     seen_word = False
@@ -68,9 +70,10 @@ def _split_block(text: str, block_start: int, block_end: int) -> list[Span]:
 def _punkt_spans(block: str) -> list[Span]:
     if not _INNER_BREAK.search(block):  # as in many a news paragraph
         return [(len(block) - len(block.lstrip()), len(block.rstrip()))]
-    masked = _LONG_RUN.sub(lambda run: run[1] + "x" * len(run[2]) + run[3], block)
+    if max(map(len, block.split())) >= 60:
+        block = _LONG_RUN.sub(lambda run: run[1] + "x" * len(run[2]) + run[3], block)
     # Punkt would give the second quote of `.' "` to the next sentence.
-    return _punkt().spans(_NESTED_QUOTE.sub("'''", masked))
+    return _punkt().spans(_NESTED_QUOTE.sub("'''", block))
 
 
 def _break_stands(block: str, sentence: Span, following: str, cased: bool) -> bool:

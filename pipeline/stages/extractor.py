@@ -7,6 +7,7 @@ from pydantic import PositiveInt
 
 from latsum.models.extractor_settings import ExtractorChoices, ExtractorSettings
 from latsum.models.settings import Schedule
+from latsum.pipeline.coverage import write_coverage
 from latsum.pipeline.extractor_training import ExtractorStage
 from latsum.pipeline.text_params import TextParams
 
@@ -51,6 +52,8 @@ class TrainExtractor(ExtractorStage):
         self._count_lost_labels(params.max_sentences)
         validate = self.rouge_validation(model, params.validation_sentences)
         self.fit(model, LabelLikelihood(model, documents, labels, validate), params, folder)
+        texts = self.stream("documents", "train", "sentences")
+        write_coverage(folder, self.path("embeddings") / "vectors.parquet", texts)
 
     def _count_lost_labels(self, max_sentences: int) -> None:
         picks, cut, unlabelled = 0, 0, 0

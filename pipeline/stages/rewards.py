@@ -33,14 +33,18 @@ class Rewards(ShardedStage):
     def rows(self, shard: Shard) -> Iterator[Row]:
         from latsum.models.compressor import Compressor
         from latsum.models.devices import prepare_device
+        from latsum.models.score_matrices import score_matrices
 
         device = prepare_device(self.device, threads=1)
         model = Compressor.load(self.path("compressor")).to(device)
         max_sentences = self.params(RewardsParams).max_sentences
-        columns = shard.read("documents", "id", "sentences", "references")
-        for id_, sentences, references in zip(*columns, strict=True):
-            highlights = highlights_of(references)
-            scores = model.score_matrix(sentences[:max_sentences], highlights)
+        ids, *columns = shard.read("documents", "id", "sentences", "references")
+        documents = [
+            (sentences[:max_sentences], highlights_of(references))
+            for sentences, references in zip(*columns, strict=True)
+        ]
+        matrices = score_matrices(model, documents)
+        for id_, (sentences, highlights), scores in zip(ids, documents, matrices, strict=True):
             yield {
                 "id": id_,
                 "highlights": highlights,

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.summaries import EVALUATED_SPLITS
-from latsum.pipeline.tables import split_file, stream_column, write_table
+from latsum.pipeline.tables import open_table, split_file, stream_column, write_table
 from latsum.pipeline.text_params import LANGUAGE_SETTING, LanguageParams
 from latsum.rouge.engines import Engine, score
 from latsum.section import Section
@@ -55,6 +55,8 @@ class Score(Stage):
 
         scores = score(summaries, references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
+        if "predict" in self.inputs:  # so that the report needs no folder that may be absent
+            table["picks"] = open_table(split_file(self.path("predict"), split)).read()["picks"]
         write_table(split_file(folder, split), pa.table(table))
         words = sum(len(summary.split()) for summary in summaries) / len(ids)
         return {**scores.report(), "documents": len(ids), "summary_tokens": round(words, 3)}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from latsum.models import compressor
+from latsum.models import score_matrices
 from latsum.models.compressor import PairLikelihood, Pairs
 from latsum.models.rewriting import rewrite
 from latsum.models.training import train
@@ -20,17 +20,32 @@ def log_likelihood(model, source, target):
     return model.log_likelihoods(encoded, model.targets([target]).batch(np.array([0]), CPU)).item()
 
 
-@pytest.mark.parametrize("max_logits", [150, 10_000])
-def test_the_score_matrix_is_equation_4_for_each_pair(make_compressor, monkeypatch, max_logits):
-    monkeypatch.setattr(compressor, "MAX_LOGITS", max_logits)
+def score_matrix(model, sentences, highlights):
+    return next(score_matrices.score_matrices(model, [(sentences, highlights)]))
+
+
+@pytest.mark.parametrize("rows", [1, 7, 25, 1000])
+def test_the_score_matrices_are_equation_4_for_each_pair(make_compressor, monkeypatch, rows):
+    monkeypatch.setattr(score_matrices, "FEWEST_ROWS", rows)
+    monkeypatch.setattr(score_matrices, "DOCUMENTS_AT_ONCE", 2)
+    monkeypatch.setitem(score_matrices.MAX_LOGITS, "cpu", 1)
+    monkeypatch.setitem(score_matrices.BUCKET_SENTENCES, "cpu", 4)
     model = make_compressor()
-    sentences = ["a b zebra c", "h", "d e f g a b c", "zebra yak", "key a"]
-    highlights = ["a zebra", "h g f e", "yak"]
-    expected = [
-        [math.exp(log_likelihood(model, s, h) / (len(h.split()) + 1)) for h in highlights]
-        for s in sentences
+    documents = [
+        (
+            ["a b zebra c", "h", "d e f g a b c", "zebra yak", "key a"],
+            ["a zebra", "h g f e", "yak"],
+        ),
+        (["c"], ["c d"]),
+        (["yak yak b", "e f"], ["b", "yak e"]),
     ]
-    np.testing.assert_allclose(model.score_matrix(sentences, highlights), expected, rtol=1e-4)
+    matrices = score_matrices.score_matrices(model, documents)
+    for (sentences, highlights), matrix in zip(documents, matrices, strict=True):
+        expected = [
+            [math.exp(log_likelihood(model, s, h) / (len(h.split()) + 1)) for h in highlights]
+            for s in sentences
+        ]
+        np.testing.assert_allclose(matrix, expected, rtol=1e-4)
 
 
 @pytest.mark.parametrize("copying", [True, False])
@@ -48,7 +63,7 @@ def test_the_next_words_probabilities_sum_to_one(make_compressor, vocabulary, co
 
 
 def test_a_name_is_likelier_after_a_sentence_that_holds_it(make_compressor):
-    holding, lacking = make_compressor().score_matrix(["a zebra", "a yak"], ["zebra"])[:, 0]
+    holding, lacking = score_matrix(make_compressor(), ["a zebra", "a yak"], ["zebra"])[:, 0]
     assert holding > 2 * lacking
 
 
@@ -63,7 +78,7 @@ def test_a_wide_beam_finds_the_likeliest_rewrite(make_compressor, seed):
         " ".join(words) for size in (1, 2) for words in product([*"abcdefgh", "key"], repeat=size)
     ]
     sentences = ["a b c a", "h", "g key"]
-    best = model.score_matrix(sentences, candidates).argmax(axis=1)
+    best = score_matrix(model, sentences, candidates).argmax(axis=1)
     assert rewrite(model, sentences, beam_size=100, min_words=1) == [candidates[i] for i in best]
 
 

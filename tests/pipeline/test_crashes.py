@@ -1,5 +1,6 @@
 """Kills and other disasters lose no work, and change no result."""
 
+import json
 import os
 import random
 import re
@@ -160,10 +161,18 @@ def test_fifty_seeded_kills(project, start, tmp_path):
                 break
             kills += 1
             # DVC itself rewrites this in place. docs/experiments.md gives the same remedy.
-            if (lock := broken.folder / ".dvc/tmp/rwlock").exists() and not lock.stat().st_size:
+            if (lock := broken.folder / ".dvc/tmp/rwlock").exists() and is_cut_short(lock):
                 lock.unlink()
         broken.repro()
         assert broken.outputs() == whole.outputs()
+
+
+def is_cut_short(file):
+    try:
+        json.loads(file.read_bytes())
+    except ValueError:
+        return True
+    return False
 
 
 def kill_at_random(run, seconds, draw):

@@ -46,7 +46,7 @@ def test_lead3_alone_needs_no_model_stage():
     ("file", "stages"),
     [
         ("models/latent.py", {"latent", "latent_tuned"}),
-        ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress"}),
+        ("models/compressor.py", {"compressor", "rewards", "predict_latent_compress", "report"}),
         ("models/beam_search.py", {"predict_latent_compress", *WRITER_TRAINERS, *WRITING}),
         ("models/training.py", {*TRAINED, "pointer", "abstract_ml"}),
         ("models/summarunner.py", {"summarunner", "rank_summarunner"}),
@@ -55,6 +55,7 @@ def test_lead3_alone_needs_no_model_stage():
         ("models/centrality.py", {"predict_lexrank", "predict_textrank"}),
         ("text/words.py", {"tokenize", "score_outside"}),
         ("rouge/StockPerl.pm", {f"score_{system}" for system in SYSTEM_STAGES}),
+        ("pipeline/report/templates/page.css", {"report"}),
         ("pipeline/runner.py", set()),
         ("pipeline/workers/worker.py", set()),
         ("shipped/README.md", set()),

@@ -24,11 +24,11 @@ def released(project):
     return project
 
 
-def dumped(*, flow, indent=2):
+def dumped(params=OLD_PARAMS, *, flow, indent=2):
     yaml, text = YAML(typ="safe", pure=True), io.StringIO()
     yaml.default_flow_style = flow
     yaml.indent(mapping=indent)
-    yaml.dump(yaml.load(OLD_PARAMS), text)
+    yaml.dump(yaml.load(params), text)
     return text.getvalue()
 
 
@@ -81,7 +81,7 @@ def test_its_model_and_tables_give_the_scores_that_they_gave(project):
 def test_new_params_are_added_once_and_change_no_setting(text, tmp_path):
     file = tmp_path / "params.yaml"
     file.write_bytes(text.encode())
-    old_sections, before = set(read_yaml(file)), load_params(file)
+    old_sections, before = set(read_yaml(file)), load_params(RELEASED / "params.yaml")
     assert {"runs.expect", "tokenize.language", "lead"} <= set(add_missing_params(file))
 
     after, written = load_params(file), file.read_text()
@@ -91,6 +91,15 @@ def test_new_params_are_added_once_and_change_no_setting(text, tmp_path):
     assert re.search(r"# An ISO 639-1 code.*\n  language: en\n", written)
     assert add_missing_params(file) == []
     assert file.read_text() == written
+
+
+def test_a_sync_makes_params_in_flow_style_readable_to_dvc(project):
+    before = load_params()
+    Path("params.yaml").write_text(dumped(TEMPLATE_PARAMS.read_text(), flow=True))
+    assert "run `latsum sync`" in project.latsum("check").stderr
+    project.latsum("sync")
+    assert load_params() == before
+    assert project.dvc("stage", "list").returncode == 0
 
 
 def test_a_required_key_is_not_made_up(released):

@@ -1,0 +1,1 @@
+"""Speed and memory. `make bench` runs the jobs; docs/speed.md has the figures."""

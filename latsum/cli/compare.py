@@ -1,0 +1,59 @@
+"""`latsum compare`: is one set of summaries better than another?"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from latsum.cli.score_options import Reading, any_given, reading_options
+from latsum.cli.terminal import printable
+
+
+@click.command()
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@reading_options
+def compare(first: str, second: str, output_format: str, **options: Any) -> None:
+    """Test the gain of A over B in ROUGE F1, document by document.
+
+    A and B are two files as `latsum score` reads them, paired by id; one of them may lack the
+    references. In a project, they may instead be two systems, such as `latent extract`, or
+    `latent@2` for one seed.
+    """
+    from latsum.cli import compare_input
+    from latsum.rouge.scores import MEASURES
+    from latsum.rouge.significance import paired_gains
+
+    if Path(first).is_file() or Path(second).is_file() or not Path("params.yaml").exists():
+        a, b = compare_input.of_files(Path(first), Path(second), Reading(**options))
+    elif any_given(*(field.name for field in fields(Reading))):
+        raise click.UsageError(f"There is no file {first} or {second} for those options to read.")
+    else:
+        a, b = compare_input.of_systems(first, second)
+
+    report: dict[str, Any] = {}
+    for number, (measure, gain) in enumerate(zip(MEASURES, paired_gains(a - b), strict=True)):
+        means = {"a": a[:, number].mean(), "b": b[:, number].mean(), "gain": gain.mean}
+        figures = means | {key: getattr(gain, key) for key in ("low", "high", "p", "corrected_p")}
+        report[measure] = {key: round(float(value), 4) for key, value in figures.items()}
+        report[measure]["verdict"] = gain.verdict
+    if output_format == "json":
+        click.echo(json.dumps({**report, "documents": len(a)}, indent=2))
+    else:
+        click.echo(printable(f"A: {first}\nB: {second}\n"))
+        click.echo(_table(report, len(a)))
+
+
+def _table(report: Mapping[str, Mapping[str, Any]], documents: int) -> str:
+    lines = [f"{'':7}{'A':>8}{'B':>8}{'gain':>8}{'95% interval':>19}{'p':>8}  A is"]
+    for measure, row in report.items():
+        interval = "{low:+z.2f} to {high:+z.2f}".format(**row)
+        means = "{a:8.2f}{b:8.2f}{gain:+z8.2f}".format(**row)
+        verdict = row["verdict"].replace("not shown", "not shown to differ")
+        name = measure.replace("rouge", "ROUGE-")
+        lines.append(f"{name}{means}{interval:>19}{row['corrected_p']:8.4f}  {verdict}")
+    method = "p is from a paired permutation test, corrected for the three measures."
+    return "\n".join([*lines, "", f"Documents: {documents:,}. {method}"])

@@ -1,0 +1,1 @@
+"""What the `report` stage writes, and what `latsum show` prints."""

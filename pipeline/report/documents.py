@@ -1,0 +1,130 @@
+"""One document as the page and `latsum show` present it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from latsum.pipeline.highlights import highlights_of
+from latsum.pipeline.report.run import Run, System
+from latsum.rouge.terms import stemmer, words
+
+SAMPLED, EXTREMES = 6, 3
+REWARD = "the compressor's reward (Equation 4), times 100"
+OVERLAP = "ROUGE-1 F1, since LATENT's compressor is not trained here"
+# A reference with more has its first so many in the heat map.
+MOST_HIGHLIGHTS = 12
+
+
+class Sentence(NamedTuple):
+    number: int  # from 0, as in the tables
+    text: str
+    pickers: list[str]
+    heat: list[float]  # for each highlight
+
+
+class Summary(NamedTuple):
+    text: str
+    f: list[float]
+    picks: list[int]
+    is_extract: bool  # then its picks say all that its text does
+
+
+class Document(NamedTuple):
+    id: str
+    highlights: list[str]
+    summaries: dict[str, Summary]
+    sentences: list[Sentence]
+    left_out: int  # sentences
+    heat_measure: str
+
+    @property
+    def hottest(self) -> float:
+        return max(max(sentence.heat) for sentence in self.sentences) or 1
+
+
+def rows_to_show(run: Run) -> dict[str, list[int]]:
+    """A seeded sample, and where the best system gains and loses most against the baseline."""
+    count = len(run.column("tokenize", "id"))
+    sample = np.random.default_rng(0).choice(count, min(SAMPLED, count), replace=False)
+    groups = {"A random sample": sorted(sample.tolist())}
+    rivals = [name for name in run.systems if name not in ("oracle", run.baseline)]
+    if not rivals:
+        return groups
+    *others, best = sorted(rivals, key=lambda name: run.systems[name].f.mean())
+    if other := run.baseline or (others and others[-1]):
+        gains = (run.systems[best].f_by_seed[0] - run.systems[other].f_by_seed[0]).mean(axis=1)
+        for title, signed in (("wins over", gains), ("losses to", -gains)):
+            rows = np.argsort(-signed, kind="stable")[:EXTREMES].tolist()
+            if rows := [row for row in rows if signed[row] > 0]:
+                groups[f"{best}'s biggest {title} {other}"] = rows
+    return groups
+
+
+def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) -> list[Document]:
+    """Past `most_sentences`, only the picked ones are kept."""
+
+    def values(stage: str, name: str) -> list[Any]:
+        return list(run.column(stage, name).take(rows).to_pylist())
+
+    ids, tokens = values("tokenize", "id"), values("tokenize", "sentences")
+    highlights = list(map(highlights_of, values("tokenize", "references")))
+    picks = [
+        {name: system.picks[row] for name, system in run.systems.items()} | {"oracle": labelled}
+        for row, labelled in zip(rows, values("oracle", "picks"), strict=True)
+    ]
+    kept = [
+        sorted(set(range(len(sentences))[:most_sentences]).union(*picked.values()))
+        for sentences, picked in zip(tokens, picks, strict=True)
+    ]
+    pairs = [
+        ([sentences[number] for number in numbers], targets[:MOST_HIGHLIGHTS])
+        for sentences, numbers, targets in zip(tokens, kept, highlights, strict=True)
+    ]
+    measure, heats = _heat(run, pairs)
+
+    found = []
+    for at, (row, originals) in enumerate(zip(rows, values("tokenize", "originals"), strict=True)):
+        summaries = {
+            name: _summary(system, row, tokens[at]) for name, system in run.systems.items()
+        }
+        sentences = [
+            Sentence(n, originals[n], [name for name, own in picks[at].items() if n in own], heat)
+            for n, heat in zip(kept[at], heats[at], strict=True)
+        ]
+        left_out = len(originals) - len(sentences)
+        found.append(Document(ids[at], highlights[at], summaries, sentences, left_out, measure))
+    return found
+
+
+def _summary(system: System, row: int, sentences: Sequence[str]) -> Summary:
+    text, picks = system.summaries[row], system.picks[row]
+    is_extract = bool(picks) and text == "\n".join(sentences[pick] for pick in picks)
+    return Summary(text, system.f_by_seed[0, row].tolist(), picks, is_extract)
+
+
+def _heat(
+    run: Run, pairs: Sequence[tuple[list[str], list[str]]]
+) -> tuple[str, list[list[list[float]]]]:
+    if "compressor" not in run.models:
+        return OVERLAP, [_overlaps(*pair, run.language) for pair in pairs]
+    from latsum.models.compressor import Compressor
+    from latsum.models.devices import prepare_device
+    from latsum.models.score_matrices import score_matrices
+
+    # The `rewards` table has no test documents, and only the first sentences of the others.
+    model = Compressor.load(next(iter(run.models["compressor"].values())))
+    matrices = score_matrices(model.to(prepare_device("cpu", threads=1)), pairs)
+    return REWARD, [(100 * matrix).tolist() for matrix in matrices]
+
+
+def _overlaps(sentences: list[str], highlights: list[str], language: str) -> list[list[float]]:
+    def stems(text: str) -> Counter[str]:
+        return Counter(map(stemmer(language), words(text, language)))
+
+    wanted = list(map(stems, highlights))
+    return [
+        [200 * (held & each).total() / (held.total() + each.total() or 1) for each in wanted]
+        for held in map(stems, sentences)
+    ]

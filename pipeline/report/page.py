@@ -1,0 +1,51 @@
+"""`report.html`: one file, with no script and nothing to fetch."""
+
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from latsum.pipeline.metrics import Metrics
+from latsum.pipeline.report import figures
+from latsum.pipeline.report.corpus import describe_corpus
+from latsum.pipeline.report.documents import documents, rows_to_show
+from latsum.pipeline.report.gains import comparisons
+from latsum.pipeline.report.run import Run
+from latsum.pipeline.report.table_files import Papers, caption, f_and_spread
+from latsum.rouge import significance
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES
+
+MOST_SENTENCES = 80
+
+
+def render_page(run: Run, metrics: Metrics, published: Papers, limits: Mapping[str, int]) -> str:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"show": lambda value, form: format(value, form), "f": f_and_spread}
+    groups = rows_to_show(run)
+    rows = sorted(set(chain(*groups.values())))
+    shown = dict(zip(rows, documents(run, rows, MOST_SENTENCES), strict=True))
+    return templates.get_template("page.html").render(
+        run=run,
+        measures=dict(zip(MEASURES, MEASURE_NAMES, strict=True)),
+        metrics=metrics,
+        published=published,
+        caption=caption(metrics, published),
+        comparisons=comparisons(run),
+        test=significance,
+        scores=list(figures.score_charts(metrics, published)),
+        curves=list(figures.curve_charts(run)),
+        habits=[
+            *figures.position_charts(run),
+            figures.length_chart(run),
+            figures.repetition_chart(run),
+        ],
+        groups={title: [shown[row] for row in own] for title, own in groups.items()},
+        corpus=describe_corpus(run, limits),
+    )

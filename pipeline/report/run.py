@@ -1,0 +1,121 @@
+"""A finished run's tables, for one split."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from latsum.pipeline.systems import SYSTEM_STAGES
+from latsum.pipeline.tables import open_table, split_file
+from latsum.rouge.scores import MEASURES, Floats
+
+INPUTS = {name: f"data/{name}" for name in ("download", "tokenize", "oracle", "score", "models")}
+
+
+@dataclass(frozen=True)
+class System:
+    """A row of the table."""
+
+    tables: Mapping[int, Path]  # each seed's scores
+
+    @cached_property
+    def f_by_seed(self) -> Floats:
+        """[seeds, documents, measures]"""
+        columns = [f"{measure}_f" for measure in MEASURES]
+        tables = (open_table(file).read(columns) for file in self.tables.values())
+        return np.array([[table[name].to_numpy() for name in columns] for table in tables]).mT
+
+    @property
+    def f(self) -> Floats:
+        """Each document's mean over the seeds, [documents, measures]."""
+        return np.asarray(self.f_by_seed.mean(axis=0))
+
+    # A summary belongs to one seed, so these two are the first seed's.
+    @cached_property
+    def summaries(self) -> list[str]:
+        return list(self._first["summary"].to_pylist())
+
+    @cached_property
+    def picks(self) -> list[list[int]]:
+        if "picks" not in self._first.column_names:  # outside rows, and earlier releases' tables
+            return [[] for _ in self.summaries]
+        return list(self._first["picks"].to_pylist())
+
+    @cached_property
+    def _first(self) -> pa.Table:
+        return open_table(next(iter(self.tables.values()))).read()
+
+
+@dataclass(frozen=True)
+class Run:
+    places: Mapping[str, Path]  # where each of INPUTS lies
+    # A switched-off system's files stay in those folders, so this says which of them count.
+    seeds: Mapping[str, Sequence[int]]
+    split: str
+    language: str
+
+    @cached_property
+    def score_folders(self) -> dict[str, dict[int, Path]]:
+        """A system has one row, or one for each folder within its scores."""
+        rows: dict[str, dict[int, Path]] = {}
+        for system, seeds in self.seeds.items():
+            for seed in seeds:
+                scores = self.places["score"] / system / f"seed-{seed}"
+                for file in sorted(scores.rglob("totals.json")):
+                    name = "_".join([system, *file.parent.relative_to(scores).parts])
+                    rows.setdefault(name, {})[seed] = file.parent
+        return rows
+
+    @cached_property
+    def systems(self) -> dict[str, System]:
+        """The rows that cover the split."""
+        tables = {
+            name: {seed: split_file(folder, self.split) for seed, folder in seeds.items()}
+            for name, seeds in self.score_folders.items()
+        }
+        return {
+            name: System(files)
+            for name, files in tables.items()
+            if all(file.exists() for file in files.values())
+        }
+
+    def totals(self, split: str) -> dict[str, dict[int, Any]]:
+        """The averages of each row that covers a split, by seed."""
+        rows = {
+            name: {
+                seed: json.loads((at / "totals.json").read_bytes()) for seed, at in seeds.items()
+            }
+            for name, seeds in self.score_folders.items()
+        }
+        return {
+            name: {seed: totals[split] for seed, totals in seeds.items()}
+            for name, seeds in rows.items()
+            if all(split in totals for totals in seeds.values())
+        }
+
+    @property
+    def baseline(self) -> str | None:
+        """`lead` has a length that was set for the corpus, and `lead3` has not."""
+        return next((name for name in ("lead", "lead3") if name in self.systems), None)
+
+    @cached_property
+    def models(self) -> dict[str, dict[int, Path]]:
+        """The folder of each trained model, by seed."""
+        found: dict[str, dict[int, Path]] = {}
+        for system, seeds in self.seeds.items():
+            for stage, seed in product(SYSTEM_STAGES[system], seeds):
+                made = Path(stage.folder.format(system=system, seed=seed))
+                if made.is_relative_to(INPUTS["models"]):
+                    folder = self.places["models"] / made.relative_to(INPUTS["models"])
+                    if folder.exists():  # `latsum show` may come before the run's end
+                        found.setdefault(made.parent.name, {})[seed] = folder
+        return found
+
+    def column(self, stage: str, name: str) -> pa.ChunkedArray:
+        return open_table(split_file(self.places[stage], self.split)).read([name])[name]

@@ -1,0 +1,105 @@
+"""The table of results as Markdown, CSV and LaTeX. A row's name holds only word characters."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from latsum.pipeline.metrics import Metrics, sample_notes
+from latsum.pipeline.report.published import Published
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES
+
+Papers = Mapping[str, Published]
+
+_STATISTICS = ("f", "low", "high", "seed_deviation", "precision", "recall")
+_COLUMNS = ("summary_tokens", "split", "documents", "seeds", "signature", "format_version")
+_LATEX = str.maketrans(
+    {"_": r"\_", "%": r"\%", "±": r"$\pm$", "|": r"\textbar{}\allowbreak{}", "*": "$^*$"}
+)
+
+
+def f_and_spread(measure: Mapping[str, float]) -> str:
+    spread = f" ± {measure['seed_deviation']:.2f}" if "seed_deviation" in measure else ""
+    return f"{measure['f']:.2f}{spread}"
+
+
+def caption(metrics: Metrics, published: Papers) -> list[str]:
+    first, signature, *warnings = sample_notes(metrics)
+    notes = [first, "Tokens is a summary's mean length."]
+    if any(row["seeds"] > 1 for row in metrics.values()):
+        notes.append("With several seeds, each figure is their mean, and ± is their deviation.")
+    if published:
+        notes.append("Published systems trained on the whole corpus.")
+    if any(scores.is_anonymized for scores in published.values()):
+        notes.append("A * marks a score on the anonymized corpus, which compares with no other.")
+    return [*notes, *warnings, f"Signature: {signature}"]
+
+
+def as_markdown(metrics: Metrics, published: Papers) -> str:
+    text = ""
+    for headings, *rows in (_f_table(metrics, published), _precision_table(metrics)):
+        rule = ["---", *["---:"] * (len(headings) - 1)]
+        named = [[f"`{name}`", *cells] for name, *cells in rows]
+        text += "".join(f"| {' | '.join(row)} |\n" for row in [headings, rule, *named]) + "\n"
+    return text + "\n".join(caption(metrics, published)) + "\n"
+
+
+def as_latex(metrics: Metrics, published: Papers) -> str:
+    def table(cells: list[list[str]], words: str, label: str) -> list[str]:
+        headings, *rows = (" & ".join(row).translate(_LATEX) + r" \\" for row in cells)
+        columns = "l" + "r" * (len(cells[0]) - 1)
+        return [
+            r"\begin{table*}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", headings, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+            rf"\caption{{{words.translate(_LATEX)}}}\label{{tab:{label}}}",
+            r"\end{table*}",
+        ]
+
+    lines = [
+        r"% Needs \usepackage{booktabs}",
+        *table(_f_table(metrics, published), " ".join(caption(metrics, published)), "rouge"),
+        *table(_precision_table(metrics), "ROUGE precision and recall.", "rouge-precision"),
+    ]
+    return "\n".join(lines).replace("–", "--") + "\n"
+
+
+def as_csv(metrics: Metrics, published: Papers) -> str:
+    rows = []
+    for name, row in metrics.items():
+        cells: dict[str, Any] = {"system": name}
+        cells |= {f"{m}_{key}": row[m].get(key) for m in MEASURES for key in _STATISTICS}
+        cells |= {key: row[key] for key in _COLUMNS}
+        if published:
+            paper = published.get(name)
+            cells |= {f"published_{m}_f": paper and paper.f[i] for i, m in enumerate(MEASURES)}
+            cells["published_is_anonymized"] = paper and paper.is_anonymized
+        rows.append(cells)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _f_table(metrics: Metrics, published: Papers) -> list[list[str]]:
+    rows = [["System", *MEASURE_NAMES, "Tokens", "Published"]]
+    for name, row in metrics.items():
+        scores = (
+            f"{f_and_spread(each)} ({each['low']:.2f}–{each['high']:.2f})"
+            for each in (row[measure] for measure in MEASURES)
+        )
+        rows.append([name, *scores, f"{row['summary_tokens']:.1f}", str(published.get(name, ""))])
+    return rows if published else [row[:-1] for row in rows]
+
+
+def _precision_table(metrics: Metrics) -> list[list[str]]:
+    sides = ("precision", "recall")
+    headings = [f"{name} {side[0].upper()}" for name in MEASURE_NAMES for side in sides]
+    rows = (
+        [name, *(f"{row[measure][side]:.2f}" for measure in MEASURES for side in sides)]
+        for name, row in metrics.items()
+    )
+    return [["System", *headings], *rows]
