@@ -24,7 +24,7 @@ class Gain(NamedTuple):
     @property
     def verdict(self) -> str:
         if self.corrected_p > LEVEL:
-            return "not shown"
+            return "not significant"
         return "better" if self.mean > 0 else "worse"
 
 

@@ -89,11 +89,11 @@ def position_charts(run: Run) -> Iterator[Chart]:
     yield _lines(
         Chart("How often each of the first sentences is picked"),
         {
-            name: (range(1, deepest + 1), habits.picks_by_number(each)[:deepest])
+            name: (range(deepest), habits.picks_by_number(each)[:deepest])
             for name, each in picks.items()
         },
         run,
-        xlabel="sentence",
+        xlabel="sentence, from 0",
         ylabel="% of documents that pick it",
     )
     yield _lines(
@@ -142,7 +142,7 @@ def _lines(chart: Chart, lines: Mapping[str, tuple[Any, Any]], run: Run, **label
     looks["oracle"] = {"color": INK, "linestyle": "--", "linewidth": 2, "zorder": 3}
     with drawing(chart, 2.9 + _LEGEND_ROW_HEIGHT * -(-len(lines) // 2)) as (axes,):
         for name, (x, y) in lines.items():
-            axes.plot(x, y, label=short(name), **looks[name])
+            axes.plot(x, y, label=short(name), alpha=0.8, **looks[name])
         axes.set(**labels)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axes.figure.legend(loc="outside lower center", ncols=2)

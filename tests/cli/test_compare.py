@@ -40,7 +40,7 @@ def test_a_gain_by_hand():
     assert found["rouge1"]["corrected_p"] == pytest.approx(3 * found["rouge1"]["p"])
     assert report("b.csv", "a.csv")["rougeL"]["verdict"] == "worse"
     assert "+37.50" in compare("a.csv", "b.csv").stdout
-    assert compare("a.csv", "a.csv").stdout.count("not shown to differ") == 3
+    assert compare("a.csv", "a.csv").stdout.count("not significant") == 3
 
 
 def test_the_order_the_format_and_a_missing_reference_column_change_nothing(rows):

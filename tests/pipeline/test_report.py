@@ -42,7 +42,7 @@ def _finished(new_project):
         train = pd.concat([train[:20], pd.DataFrame(extra)])
         train.to_json("data/sample/train.jsonl", orient="records", lines=True)
         project.set(runs=NO_SYSTEM | RUNS, **QUICK)
-        project.set(extractor={"max_sentences": 9, "max_words": 25})
+        project.set(extractor={"max_sentences": 9, "max_words": 25, "epochs": 12, "lr": 0.02})
         project.run(*(stage.label for stage in active_stages(load_params()["runs"])))
     return project
 
@@ -101,7 +101,8 @@ def test_the_page_in_a_browser_on_a_phone_and_a_laptop(finished, browser, tmp_pa
 
 
 def test_the_data_section_counts_what_pandas_counts(finished):
-    page = re.sub(r"\s+", " ", re.sub("<[^>]+>", " ", Path("results/report.html").read_text()))
+    page = Path("results/report.html").read_text().replace("<wbr>", "")
+    page = re.sub(r"(?:\s|<[^>]+>)+", " ", page)
     assert " train 22 1 21 0 " in page
     assert " test 5 0 5 1 " in page
     sentences = latsum.load_sentences("train")
@@ -147,6 +148,7 @@ def test_gains_are_over_the_lead_and_over_the_mean_of_extracts_seeds(finished):
     others = ["oracle", "extract", "latent", "outside_test"]
     assert list(found) == [*((system, "lead3") for system in others), ("latent", "extract")]
     expected = (f("score_latent") - (f("score_extract@1") + f("score_extract@2")) / 2).mean(axis=0)
+    assert expected.all()
     assert [gain.mean for gain in found["latent", "extract"]] == pytest.approx(expected)
 
     printed = json.loads(finished.latsum("compare", "latent", "extract", "--format", "json").stdout)

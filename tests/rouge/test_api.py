@@ -28,7 +28,7 @@ def test_a_batch_has_the_scripts_scores_on_any_number_of_threads(threads):
 
 
 def test_a_pair_by_hand():
-    scores = latsum.score_pair("The cats went home.", "A cat goes to the old home.")
+    scores = latsum.score_pair("Two cats went home.", "A cat goes to the old home.")
     assert (scores["rouge1_precision"], scores["rouge1_recall"]) == (75, 42.857)
     assert latsum.score_pair("Häuser", "Haus", language="de")["rouge1_f"] == 100
     assert latsum.score_batch([], [], threads=2)["rouge2_f"].shape == (0,)

@@ -28,7 +28,9 @@ def test_the_correction_keeps_a_whole_family_at_one_in_twenty(monkeypatch):
     random = np.random.default_rng(0)
     families = [paired_gains(equal_systems(random, 40, 9), seed) for seed in range(500)]
     assert np.mean([any(gain.p <= 0.05 for gain in family) for family in families]) > 0.3
-    wrong = np.mean([any(gain.verdict != "not shown" for gain in family) for family in families])
+    wrong = np.mean(
+        [any(gain.verdict != "not significant" for gain in family) for family in families]
+    )
     assert wrong == pytest.approx(0.05, abs=0.025)
 
 
@@ -42,7 +44,11 @@ def test_p_is_that_of_trying_every_sign():
 def test_a_real_gain_is_found_with_the_textbooks_interval():
     differences = np.random.default_rng(1).normal(1, 5, 2000)
     better, worse, same = paired_gains(np.stack([differences, -differences, 0 * differences], 1))
-    assert [gain.verdict for gain in (better, worse, same)] == ["better", "worse", "not shown"]
+    assert [gain.verdict for gain in (better, worse, same)] == [
+        "better",
+        "worse",
+        "not significant",
+    ]
     half = 1.96 * differences.std() / 2000**0.5
     assert [better.low, better.high] == pytest.approx(
         differences.mean() + np.array([-half, half]), abs=0.03
