@@ -516,6 +516,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summary_measures.py
         - models/training.py
@@ -558,6 +559,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
@@ -695,6 +697,7 @@ stages:
         - models/score_matrices.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/highlights.py
         - pipeline/stages/rewards.py
@@ -731,6 +734,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summary_measures.py
         - models/training.py
@@ -771,6 +775,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
@@ -860,6 +865,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summary_measures.py
         - models/training.py
@@ -900,6 +906,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
@@ -1269,6 +1276,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summary_measures.py
         - models/training.py
@@ -1314,6 +1322,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
@@ -1418,6 +1427,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summarunner.py
         - models/summary_measures.py
@@ -1460,6 +1470,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summarunner.py
         - pipeline/stages/rank.py
@@ -1596,6 +1607,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - models/summary_measures.py
         - models/training.py
@@ -1639,6 +1651,7 @@ stages:
         - models/selection.py
         - models/sentence_encoders.py
         - models/settings.py
+        - models/stepwise.py
         - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
@@ -2492,6 +2505,7 @@ stages:
       - models/score_matrices.py
       - models/sentence_encoders.py
       - models/settings.py
+      - models/stepwise.py
       - models/storage.py
       - models/writing/settings.py
       - pipeline/best.py

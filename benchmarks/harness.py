@@ -1,5 +1,6 @@
 """Time one contender in a process of its own, so that its memory and its caches are its own."""
 
+import logging
 import multiprocessing
 import os
 import re
@@ -55,6 +56,7 @@ def _measure(contender: Contender, rows: list[Any]) -> Timing:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     os.environ["RAYON_NUM_THREADS"] = "1"
     set_up_process()
+    logging.disable(logging.INFO)
     work = contender.prepare(rows)
     clock = _children_seconds if contender.is_command else time.process_time
     started = clock()

@@ -28,7 +28,7 @@ class PackedEncoder(SentenceEncoder):
         self.lstm = PackedBiLSTM(ours.lstm)
 
     def forward(self, sentences: SentenceBatch) -> Tensor:
-        states = self.lstm(self.dropout(self.embedding(sentences.words)), sentences.lengths)
+        states = self.lstm(self.embed(sentences.words), sentences.lengths)
         return states.sum(dim=1) / sentences.lengths[:, None]
 
 

@@ -1,14 +1,19 @@
 """From a batch of documents to a vector for each sentence."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from latsum.models.batches import DocumentBatch, SentenceBatch
 from latsum.models.layers import Bidirectional, BiLSTM, Dropout, WordEmbedding, length_mask
+from latsum.models.stepwise import stepwise_means
 
 # A CPU is fastest while a bucket's gates stay in its cache. A GPU wants few, large calls.
 BUCKET_SENTENCES = {"cpu": 96, "cuda": 1024}
+# From this hidden size on, a CPU trains faster without padding than with its fused kernel.
+STEPWISE_FROM = 200
 CONVOLUTION_WIDTHS = range(1, 8)
 
 
@@ -25,12 +30,26 @@ class SentenceEncoder(nn.Module):
     def forward(self, sentences: SentenceBatch) -> Tensor:
         """[sentences, size]. Sentences of similar length are read together."""
         order = sentences.lengths.argsort(stable=True)
-        vectors = []
-        for bucket in order.split(BUCKET_SENTENCES[order.device.type]):
-            lengths = sentences.lengths[bucket]
-            words = sentences.words[bucket, : int(lengths[-1])]
-            vectors.append(self.pool(self.dropout(self.embedding(words)), lengths))
+        size = BUCKET_SENTENCES[order.device.type]
+        lengths = sentences.lengths[order].split(size)
+        # Read all at once, since each read from a GPU waits for it.
+        widths = torch.stack([own[-1] for own in lengths]).tolist()
+        rows = sentences.words[order].split(size)
+        buckets = [own[:, :width] for own, width in zip(rows, widths, strict=True)]
+        vectors = list(map(self.pool, self._embed_each(buckets), lengths))
         return torch.cat(vectors)[order.argsort()]
+
+    def embed(self, words: Tensor) -> Tensor:
+        vectors: Tensor = self.dropout(self.embedding(words))
+        return vectors
+
+    def _embed_each(self, buckets: list[Tensor]) -> Iterator[Tensor]:
+        if not torch.is_grad_enabled():  # a document may then be of any length, so save memory
+            return map(self.embed, buckets)
+        # One lookup, since each has a gradient as large as the whole table.
+        words = self.embed(torch.cat([bucket.flatten() for bucket in buckets]))
+        parts = words.split([bucket.numel() for bucket in buckets])
+        return (part.unflatten(0, own.shape) for part, own in zip(parts, buckets, strict=True))
 
     def by_document(self, batch: DocumentBatch) -> Tensor:
         """[documents, sentences, size], with zeros past a document's end."""
@@ -58,6 +77,12 @@ class RecurrentEncoder(SentenceEncoder):
 
     def pool(self, words: Tensor, lengths: Tensor) -> Tensor:
         return self.lstm.mean(words, lengths)
+
+    def forward(self, sentences: SentenceBatch) -> Tensor:
+        is_wide = isinstance(self.lstm, BiLSTM) and self.size >= 2 * STEPWISE_FROM
+        if is_wide and sentences.words.is_cpu and torch.is_grad_enabled():
+            return stepwise_means(self.lstm, self.embed, sentences)
+        return super().forward(sentences)
 
 
 class ConvolutionEncoder(SentenceEncoder):

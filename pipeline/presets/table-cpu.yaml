@@ -131,12 +131,12 @@ abstract_rl:
   min_words: 35
   max_words: 80
 abstract_ml_rl:
-  training_documents: 10000
+  training_documents: 20000
   validation_documents: 1000
   epochs: 1
   batch_size: 32
   optimizer: adam
-  lr: 0.0003
+  lr: 0.0001
   lr_decay: false
   validations_per_epoch: 4
   beam_size: 5
