@@ -74,6 +74,7 @@ def _draw_curve(axes: Axes, curve: Mapping[str, Any], column: str) -> None:
         axes.plot(epochs[kept], values[kept], "o", color=INK, fillstyle="none", markersize=9)
     else:
         axes.plot(epochs, values, ".-" if len(epochs) < 5 else "-", color=ACCENT)
+    axes.margins(y=0.12)  # room for the ring
     axes.ticklabel_format(useOffset=False)
 
 

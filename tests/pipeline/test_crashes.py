@@ -1,6 +1,5 @@
 """Kills and other disasters lose no work, and change no result."""
 
-import json
 import os
 import random
 import re
@@ -155,24 +154,24 @@ def test_fifty_seeded_kills(project, start, tmp_path):
     while kills < 50:
         rounds += 1
         broken = project.copy(tmp_path / f"broken-{rounds}")
-        while kills < 50:
+        while True:
             broken.set(runtime={"workers": draw.randint(1, 2)})
-            if not kill_at_random(start(broken, "dvc", "repro"), seconds, draw):
+            run = start(broken, "dvc", "repro")
+            if kills < 50 and kill_at_random(run, seconds, draw):
+                kills += 1
+            elif run.exit_status() == 0:
                 break
-            kills += 1
-            # DVC itself rewrites this in place. docs/experiments.md gives the same remedy.
-            if (lock := broken.folder / ".dvc/tmp/rwlock").exists() and is_cut_short(lock):
-                lock.unlink()
-        broken.repro()
+            else:
+                delete_what_dvc_cut_short(broken, run.output)
         assert broken.outputs() == whole.outputs()
 
 
-def is_cut_short(file):
-    try:
-        json.loads(file.read_bytes())
-    except ValueError:
-        return True
-    return False
+def delete_what_dvc_cut_short(project, output):
+    """DVC rewrites these two in place. This is the remedy that docs/experiments.md gives."""
+    errors = {".dvc/tmp/rwlock": r"rwlock'.*corrupted", "dvc.lock": r"dvc.lock'.*(valid|corrupted)"}
+    damaged = [file for file, error in errors.items() if re.search(error, output)]
+    assert damaged, output
+    (project.folder / damaged[0]).unlink()
 
 
 def kill_at_random(run, seconds, draw):
@@ -186,7 +185,6 @@ def kill_at_random(run, seconds, draw):
     if not run.has_ended:
         time.sleep(draw.uniform(0, seconds[begun()[0]] + 1.5))
     if run.has_ended:
-        run.succeeds()
         return False
     run.kill()
     return True

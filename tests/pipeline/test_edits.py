@@ -79,3 +79,7 @@ def test_an_earlier_value_comes_back_from_the_run_cache(project):
     assert project.repro() == ["report"]  # git keeps its outputs, so the run cache does not
     assert project.outputs() == first
     assert json.loads(project.dvc("status", "--json").stdout) == {}
+
+    (project.folder / "dvc.lock").unlink()  # as after a kill that cut it short
+    assert project.repro() == ["report"]
+    assert project.outputs() == first
