@@ -54,7 +54,8 @@ def main(project: Path) -> None:
         stages = [stage.label for stage in active_stages(load_params()["runs"])]
     click.echo(f"`dvc repro` with nothing to do, over {len(stages)} stages: {seconds:.2f} s")
     with TemporaryDirectory() as folder, chdir(folder):
-        shutil.copytree(source, ".", symlinks=True, dirs_exist_ok=True)
+        ignore = shutil.ignore_patterns(".venv")
+        shutil.copytree(source, ".", symlinks=True, ignore=ignore, dirs_exist_ok=True)
         for stage in stages:
             parts = (f"{name} {spent:.2f}" for name, spent in import_seconds(stage).most_common())
             click.echo(f"  {stage:28}{', '.join(parts)}")

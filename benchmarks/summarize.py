@@ -1,12 +1,14 @@
 """The shipped model on raw stories that it never saw, against sumy and a DistilBERT."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from types import SimpleNamespace
 
 from benchmarks.harness import OURS, Contender, Job
-from benchmarks.inputs import raw_stories
+from benchmarks.inputs import raw_stories, some_articles
 from benchmarks.tokenizer import Nltk, Stories
 
 Summaries = list[str]
@@ -44,8 +46,9 @@ def sumy(module: str, name: str, stories: Stories) -> Callable[[], Summaries]:
 def distilbert(stories: Stories) -> Callable[[], Summaries]:
     """One pass over each story's first 512 pieces: less than any extractor on it must do."""
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.set_verbosity_error()  # it would list the unused weights of its word head
     torch.set_num_threads(1)
     tokenizer = AutoTokenizer.from_pretrained(DISTILBERT)
     model = AutoModel.from_pretrained(DISTILBERT).eval()
@@ -82,4 +85,17 @@ JOB = Job(
     },
     compare,
     rounds=1,
+)
+
+
+def official_articles(data: Path) -> Stories:
+    """Mostly the Daily Mail's, and so like the published results. A sentence is a paragraph."""
+    return [("\n\n".join(text), "\n".join(gold)) for text, gold in some_articles(1000, data)]
+
+
+ON_TEST = replace(
+    JOB,
+    title="Summaries, from tokenized test articles",
+    rows=official_articles,
+    contenders={name: each for name, each in JOB.contenders.items() if not each.most_rows},
 )

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -105,6 +106,11 @@ class Project:
     def latsum(self, *arguments):
         """Run a command in this process, which is quicker. The project is the working folder."""
         return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+    def run_all(self):
+        """Every stage, without DVC, whose own work is most of a small run."""
+        with chdir(self.folder):
+            self.run(*(stage.label for stage in active_stages(load_params()["runs"])))
 
     def run(self, *stages):
         for stage in stages:

@@ -57,15 +57,16 @@ def test_the_shipped_model_wins_only_in_english():
 
 def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
     project.set(runs=ALL_OFF | {"lead3": [1], "lexrank": [1], "oracle": [1]})
+    project.set(score={"engine": "fast"})
+    project.run("download", "tokenize", "oracle")
     for system, splits in {"lead3": (30, 40), "lexrank": (31, 20), "oracle": (60, 60)}.items():
-        rest = {"documents": 9, "summary_tokens": 9, "signature": "s"}
-        scores = {
-            split: {name: {"f": f, "low": f, "high": f} for name in ("rouge1", "rouge2", "rougeL")}
-            | rest
-            for split, f in zip(("validation", "test"), splits, strict=True)
-        }
-        Path(f"data/score/{system}/seed-1").mkdir(parents=True)
-        Path(f"data/score/{system}/seed-1/totals.json").write_text(json.dumps(scores))
+        project.run(f"predict_{system}@1", f"score_{system}@1")
+        file = Path(f"data/score/{system}/seed-1/totals.json")
+        totals = json.loads(file.read_text())
+        for split, f in zip(("validation", "test"), splits, strict=True):
+            for measure in ("rouge1", "rouge2", "rougeL"):
+                totals[split][measure]["f"] = f
+        file.write_text(json.dumps(totals))
     command = "  latsum summarize FILE --model lexrank --sentences 3\n"
     assert command in project.latsum("run", "report").stderr
     assert project.latsum("results").stderr.endswith(command)

@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import psutil
@@ -37,7 +38,8 @@ def prepared(_prepared, tmp_path):
 @pytest.fixture(scope="module")
 def unbroken(_prepared, tmp_path_factory):
     project = _prepared.copy(tmp_path_factory.mktemp("unbroken") / "project")
-    project.repro("expect@1")
+    with chdir(project.folder):
+        project.run("expect@1")
     return model_of(project)
 
 

@@ -14,7 +14,7 @@ def lead3(project):
     """LEAD3's test summaries as they were written, in another order."""
     project.set(runs=NO_SYSTEM | {"lead3": [1], "outside": [1]}, score={"engine": "fast"})
     Path("outside").mkdir()
-    project.run("download", "tokenize", "predict_lead3@1", "score_lead3@1")
+    project.run("download", "tokenize", "oracle", "predict_lead3@1", "score_lead3@1")
     Path("data/models").mkdir(exist_ok=True)
     table = pd.read_parquet("data/predict/lead3/seed-1/test.parquet")
     return table.assign(summary=table.original)[["id", "summary"]][::-1]

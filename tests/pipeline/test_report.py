@@ -13,8 +13,6 @@ from selenium import webdriver
 
 import latsum
 from latsum.pipeline.exploring import open_run
-from latsum.pipeline.graph import active_stages
-from latsum.pipeline.params import load_params
 from latsum.pipeline.report import habits, published
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
@@ -43,7 +41,7 @@ def _finished(new_project):
         train.to_json("data/sample/train.jsonl", orient="records", lines=True)
         project.set(runs=NO_SYSTEM | RUNS, **QUICK)
         project.set(extractor={"max_sentences": 9, "max_words": 25, "epochs": 12, "lr": 0.02})
-        project.run(*(stage.label for stage in active_stages(load_params()["runs"])))
+        project.run_all()
     return project
 
 

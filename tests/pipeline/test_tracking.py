@@ -8,8 +8,7 @@ import pytest
 from dvc.repo import Repo
 
 from latsum.corpus import downloads
-from latsum.pipeline.graph import active_stages
-from latsum.pipeline.params import load_params, read_yaml
+from latsum.pipeline.params import read_yaml
 from latsum.pipeline.stage import Stage
 from latsum.section import Section
 from tests.pipeline.projects import EVERY_SYSTEM, QUICK
@@ -65,7 +64,7 @@ def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, reader
     project.set(runs=EVERY_SYSTEM, **QUICK)
     # Some keys are read only beside certain values of others.
     project.set(latent={"optimizer": "adam", "baseline": "other_samples", "samples": 2})
-    project.run(*(stage.label for stage in active_stages(load_params()["runs"])))
+    project.run_all()
     word = pd.read_parquet("data/vocabulary/seed-1/vocabulary.parquet").word.iloc[-1]
     Path("words.vec").write_text(f"1 2\n{word} 0.5 1.5\n")
     monkeypatch.setattr(downloads, "fetch", lambda *_, **__: Path("words.vec"))

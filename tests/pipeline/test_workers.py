@@ -53,7 +53,7 @@ def cluster(project, start):
 def alone(new_project):
     """The same project's outputs, from one process."""
     project = two_seeds(new_project())
-    project.repro()
+    project.run_all()
     return project.outputs()
 
 
