@@ -478,24 +478,7 @@ stages:
     do:
       cmd: python -m latsum run extractor@${item}
       params:
-        - extractor.epochs
-        - extractor.batch_size
-        - extractor.optimizer
-        - extractor.lr
-        - extractor.lr_decay
-        - extractor.betas
-        - extractor.clip_norm
-        - extractor.validations_per_epoch
-        - extractor.train_embeddings
-        - extractor.threads
-        - extractor.dropout
-        - extractor.word_dropout
-        - extractor.feedback
-        - extractor.hidden_size
-        - extractor.max_words
-        - extractor.init_scale
-        - extractor.max_sentences
-        - extractor.validation_sentences
+        - extractor
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -682,7 +665,7 @@ stages:
     do:
       cmd: python -m latsum run rewards@${item}
       params:
-        - rewards.max_sentences
+        - rewards
       deps:
         - data/tokenize
         - data/models/compressor/seed-${item}
@@ -1038,27 +1021,7 @@ stages:
     do:
       cmd: python -m latsum run expect@${item}
       params:
-        - expect.epochs
-        - expect.batch_size
-        - expect.optimizer
-        - expect.lr
-        - expect.lr_decay
-        - expect.betas
-        - expect.clip_norm
-        - expect.validations_per_epoch
-        - expect.train_embeddings
-        - expect.threads
-        - expect.fewest_sentences
-        - expect.most_sentences
-        - expect.candidates
-        - expect.dropout
-        - expect.word_dropout
-        - expect.hidden_size
-        - expect.layers
-        - expect.start_from
-        - expect.vocabulary_size
-        - expect.min_count
-        - expect.max_sentences
+        - expect
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1234,26 +1197,7 @@ stages:
     do:
       cmd: python -m latsum run extract_cnn@${item}
       params:
-        - extract_cnn.filters
-        - extract_cnn.epochs
-        - extract_cnn.batch_size
-        - extract_cnn.optimizer
-        - extract_cnn.lr
-        - extract_cnn.lr_decay
-        - extract_cnn.betas
-        - extract_cnn.clip_norm
-        - extract_cnn.validations_per_epoch
-        - extract_cnn.train_embeddings
-        - extract_cnn.threads
-        - extract_cnn.embedding_size
-        - extract_cnn.hidden_size
-        - extract_cnn.max_words
-        - extract_cnn.dropout
-        - extract_cnn.word_dropout
-        - extract_cnn.vocabulary_size
-        - extract_cnn.min_count
-        - extract_cnn.max_sentences
-        - extract_cnn.validation_sentences
+        - extract_cnn
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1389,25 +1333,7 @@ stages:
     do:
       cmd: python -m latsum run summarunner@${item}
       params:
-        - summarunner.epochs
-        - summarunner.batch_size
-        - summarunner.optimizer
-        - summarunner.lr
-        - summarunner.lr_decay
-        - summarunner.betas
-        - summarunner.clip_norm
-        - summarunner.validations_per_epoch
-        - summarunner.train_embeddings
-        - summarunner.threads
-        - summarunner.embedding_size
-        - summarunner.hidden_size
-        - summarunner.max_words
-        - summarunner.dropout
-        - summarunner.word_dropout
-        - summarunner.vocabulary_size
-        - summarunner.min_count
-        - summarunner.max_sentences
-        - summarunner.validation_sentences
+        - summarunner
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -1860,26 +1786,7 @@ stages:
     do:
       cmd: python -m latsum run pointer@${item}
       params:
-        - pointer.epochs
-        - pointer.batch_size
-        - pointer.optimizer
-        - pointer.lr
-        - pointer.lr_decay
-        - pointer.betas
-        - pointer.clip_norm
-        - pointer.validations_per_epoch
-        - pointer.train_embeddings
-        - pointer.threads
-        - pointer.training_documents
-        - pointer.validation_documents
-        - pointer.embedding_size
-        - pointer.encoder_size
-        - pointer.decoder_size
-        - pointer.output_words
-        - pointer.max_source_words
-        - pointer.max_target_words
-        - pointer.vocabulary_size
-        - pointer.min_count
+        - pointer
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -2067,27 +1974,7 @@ stages:
     do:
       cmd: python -m latsum run abstract_ml@${item}
       params:
-        - abstract_ml.epochs
-        - abstract_ml.batch_size
-        - abstract_ml.optimizer
-        - abstract_ml.lr
-        - abstract_ml.lr_decay
-        - abstract_ml.betas
-        - abstract_ml.clip_norm
-        - abstract_ml.validations_per_epoch
-        - abstract_ml.train_embeddings
-        - abstract_ml.threads
-        - abstract_ml.training_documents
-        - abstract_ml.validation_documents
-        - abstract_ml.embedding_size
-        - abstract_ml.encoder_size
-        - abstract_ml.decoder_size
-        - abstract_ml.output_words
-        - abstract_ml.max_source_words
-        - abstract_ml.max_target_words
-        - abstract_ml.vocabulary_size
-        - abstract_ml.min_count
-        - abstract_ml.own_words
+        - abstract_ml
         - tokenize.language
         - tokenize.sentence_per_line
       deps:
@@ -2507,7 +2394,6 @@ stages:
       - models/settings.py
       - models/stepwise.py
       - models/storage.py
-      - models/writing/settings.py
       - pipeline/best.py
       - pipeline/coverage.py
       - pipeline/dvc_file.py

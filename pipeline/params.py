@@ -25,7 +25,7 @@ def _section_types() -> dict[str, type[Section]]:
         for key, section in stage.section_types().items():
             if issubclass(section, known := widest.get(key, Section)):
                 widest[key] = section
-            elif not issubclass(known, section):
+            elif not section.model_fields.keys() <= known.model_fields.keys():
                 widest[key] = type(key, (known, section), {})
     return widest
 

@@ -2,6 +2,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from ruamel.yaml import YAML
 
 from latsum.pipeline.code import PACKAGE, code_files
 from latsum.pipeline.dvc_file import render_dvc_file
@@ -19,6 +20,12 @@ WRITING = [f"predict_{system}" for system in WRITERS]
 
 def test_the_committed_dvc_file_is_current():
     assert (ROOT / "dvc.yaml").read_text() == render_dvc_file(in_checkout=True), "run `latsum sync`"
+
+
+def test_a_stage_that_reads_a_whole_section_names_no_key_that_a_project_may_leave_out():
+    stages = YAML(typ="safe").load(render_dvc_file(in_checkout=True))["stages"]
+    for name in ("extractor", "rewards", "extract_cnn", "summarunner"):
+        assert name in stages[name]["do"]["params"]
 
 
 def test_the_committed_params_are_those_of_a_new_project():
