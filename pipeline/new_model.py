@@ -1,5 +1,6 @@
 """A model with a vocabulary and word vectors of its own, so that it builds on no other system."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -32,8 +33,12 @@ def new_model(kind: type[ModelT], params: WordParams, text: TextParams, document
     settings = kind.settings_type(**params.part(kind.settings_type), **text.part(TextParams))
     model = kind(vocabulary, settings)
 
+    @cache  # a model's input and output vectors start equal, and each count draws other ones
+    def vectors(size: int) -> np.ndarray:
+        texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
+        return company_vectors(texts, len(vocabulary), size)
+
     for layer in model.modules():
         if isinstance(layer, WordEmbedding):
-            texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
-            layer.start_from(company_vectors(texts, len(vocabulary), layer.table.embedding_dim))
+            layer.start_from(vectors(layer.table.embedding_dim))
     return model

@@ -9,6 +9,10 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
+from latsum.models.abstract import Abstract
+from latsum.pipeline.new_model import new_model
+from latsum.pipeline.text_params import TextParams
+from latsum.pipeline.writer_training import NewWriterParams
 from tests.pipeline.environments import ROOT, copy_source
 from tests.pipeline.projects import COMPARED, NO_SYSTEM, QUICK, WRITERS, Project
 
@@ -40,6 +44,12 @@ def test_one_repro_makes_the_table_and_a_new_beam_retrains_nothing(project):
 
     project.set(abstract={"beam_size": 1, "max_words": 12})
     assert project.repro() == ["predict_abstract@1", "score_abstract@1", "report"]
+
+
+def test_a_new_models_input_and_output_vectors_start_equal(project):
+    project.run("download", "tokenize")
+    model = new_model(Abstract, NewWriterParams(), TextParams(), Path("data/tokenize"))
+    assert model.embedding.table.weight.equal(model.output_vectors.table.weight)
 
 
 def test_the_mixed_system_names_the_pretraining_that_it_needs(project):
