@@ -9,13 +9,15 @@ from latsum.text.tokenize import tokenize_document, tokenize_reference
 
 HELD_OUT = 1000  # the first stories by id, which the shipped model never saw
 
+Articles = list[tuple[list[str], list[str]]]  # each one's sentences, and its highlights
+Stories = list[tuple[str, str]]  # each one's raw text, and its highlights
+
 
 def summary_pairs(data: Path) -> list[tuple[str, str]]:
     return _columns(data / "pointer-coverage-outputs.parquet", "summary", "reference")
 
 
-def tokenized_articles(data: Path) -> list[tuple[list[str], list[str]]]:
-    """Each article's sentences, and its highlights."""
+def tokenized_articles(data: Path) -> Articles:
     return [
         (
             [sentence.tokens for sentence in tokenize_document(article, tokenized=True)],
@@ -25,7 +27,7 @@ def tokenized_articles(data: Path) -> list[tuple[list[str], list[str]]]:
     ]
 
 
-def some_articles(count: int, data: Path) -> list[tuple[list[str], list[str]]]:
+def some_articles(count: int, data: Path) -> Articles:
     """From all through the split, which has CNN's shorter articles first."""
     articles = tokenized_articles(data)
     return articles[:: max(1, len(articles) // count)][:count]
@@ -37,7 +39,7 @@ def stories(data: Path) -> list[Example]:
     return sorted(whole, key=lambda story: story.id)
 
 
-def raw_stories(data: Path) -> list[tuple[str, str]]:
+def raw_stories(data: Path) -> Stories:
     return [(story.document, story.references[0]) for story in stories(data)[:HELD_OUT]]
 
 

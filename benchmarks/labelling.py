@@ -7,11 +7,10 @@ from statistics import fmean
 from types import SimpleNamespace
 
 from benchmarks.harness import OURS, Contender, Job, require
-from benchmarks.inputs import tokenized_articles
+from benchmarks.inputs import Articles, tokenized_articles
 from latsum.rouge.stems import stem
 from latsum.rouge.terms import words
 
-Articles = list[tuple[list[str], list[str]]]
 Picks = list[list[int]]
 SETS, LOOP = "Python sets", "a loop over rouge-score"
 SHARD_SIZE = 2000

@@ -6,8 +6,7 @@ from itertools import product
 from typing import Any
 
 from benchmarks.harness import OURS, Contender, Job, require
-from benchmarks.inputs import some_articles
-from benchmarks.labelling import Articles
+from benchmarks.inputs import Articles, some_articles
 
 PAIRS_IN_A_BATCH = 64  # as in the compressor's training
 

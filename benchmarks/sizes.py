@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from benchmarks.labelling import Articles
+from benchmarks.inputs import Articles
 from latsum.pipeline.overlays import read_preset
 from latsum.text.vocabulary import Vocabulary, commonest_words
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from benchmarks.harness import OURS, Contender, Job
-from benchmarks.inputs import raw_stories, some_articles
-from benchmarks.tokenizer import Nltk, Stories
+from benchmarks.inputs import Stories, raw_stories, some_articles
+from benchmarks.tokenizer import Nltk
 
 Summaries = list[str]
 DISTILBERT = "distilbert/distilbert-base-uncased"

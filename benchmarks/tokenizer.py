@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from benchmarks.harness import OURS, Contender, Job, require
-from benchmarks.inputs import raw_stories
+from benchmarks.inputs import Stories, raw_stories
 from latsum.text.tokenize import tokenize_document
 
-Stories = list[tuple[str, str]]
 Documents = list[list[str]]
 
 

@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.harness import OURS, Contender, Job, require
-from benchmarks.inputs import some_articles
-from benchmarks.labelling import Articles
+from benchmarks.inputs import Articles, some_articles
 from benchmarks.labelling import ours as our_labels
 
 DOCUMENTS = 192

@@ -48,11 +48,12 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
 
 
 def _table(report: Mapping[str, Mapping[str, Any]], documents: int) -> str:
+    from latsum.rouge.scores import MEASURE_NAMES
+
     lines = [f"{'':7}{'A':>8}{'B':>8}{'gain':>8}{'95% interval':>19}{'p':>8}  verdict on A"]
-    for measure, row in report.items():
+    for name, row in zip(MEASURE_NAMES, report.values(), strict=True):
         interval = "{low:+z.2f} to {high:+z.2f}".format(**row)
         means = "{a:8.2f}{b:8.2f}{gain:+z8.2f}".format(**row)
-        name = measure.replace("rouge", "ROUGE-")
         lines.append(f"{name}{means}{interval:>19}{row['corrected_p']:8.4f}  {row['verdict']}")
     method = "p is from a paired permutation test, corrected for the three measures."
     return "\n".join([*lines, "", f"Documents: {documents:,}. {method}"])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from latsum.cli.table_output import write_rows
-from latsum.rouge.scores import MEASURES, Floats
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 def format_report(report: Mapping[str, Any], *, documents: int) -> str:
     lines = [f"{'':7}{'F1':>9}{'95% interval':>20}{'precision':>11}{'recall':>9}"]
-    for measure in MEASURES:
-        label, row = measure.replace("rouge", "ROUGE-"), report[measure]
+    for measure, label in zip(MEASURES, MEASURE_NAMES, strict=True):
+        row = report[measure]
         interval = f"{row['low']:.3f} to {row['high']:.3f}"
         lines.append(
             f"{label}{row['f']:9.3f}{interval:>20}{row['precision']:11.3f}{row['recall']:9.3f}"

@@ -34,11 +34,12 @@ def paired_gains(differences: Floats, seed: int = 0) -> list[Gain]:
     If two systems are equally good, each document's difference could as well have the other sign.
     """
     random, count = np.random.default_rng(seed), len(differences)
-    observed = abs(differences.sum(axis=0))
+    sums = differences.sum(axis=0)
+    observed = abs(sums)
     as_large = np.zeros(len(observed))
     for draws in _portions(FLIPS, count):
         bits = np.unpackbits(random.integers(256, size=(draws, count // 8 + 1), dtype=np.uint8), 1)
-        flipped = differences.sum(axis=0) - 2 * (bits[:, :count] @ differences)
+        flipped = sums - 2 * (bits[:, :count] @ differences)
         as_large += (abs(flipped) >= observed - _TOLERANCE * (1 + observed)).sum(axis=0)
     p = (as_large + 1) / (FLIPS + 1)
 

@@ -120,6 +120,8 @@ def _heat(
 
 
 def _overlaps(sentences: list[str], highlights: list[str], language: str) -> list[list[float]]:
+    """Counted here, since the scorer's kernels take longer to load than this takes to run."""
+
     def stems(text: str) -> Counter[str]:
         return Counter(map(stemmer(language), words(text, language)))
 

@@ -49,7 +49,9 @@ class System:
 
     @cached_property
     def _first(self) -> pa.Table:
-        return open_table(next(iter(self.tables.values()))).read()
+        """Without the references, which are as long and the same for every system."""
+        table = open_table(next(iter(self.tables.values())))
+        return table.read(sorted({"summary", "picks"} & set(table.schema_arrow.names)))
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,8 @@ class Score(Stage):
         scores = score(summaries, references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
         if "predict" in self.inputs:  # so that the report needs no folder that may be absent
-            table["picks"] = open_table(split_file(self.path("predict"), split)).read()["picks"]
+            predictions = open_table(split_file(self.path("predict"), split))
+            table["picks"] = predictions.read(["picks"])["picks"]
         write_table(split_file(folder, split), pa.table(table))
         words = sum(len(summary.split()) for summary in summaries) / len(ids)
         return {**scores.report(), "documents": len(ids), "summary_tokens": round(words, 3)}
