@@ -28,6 +28,7 @@ def add_missing_params(path: Path) -> list[str]:
             text += f"\n{section}"
             added.append(name)
         elif missing := _missing(name, written, document[name]):
+            text = re.sub(rf"(?m)^({name}:( &\S+)?) \{{\}}", r"\1", text)  # `{}` can take no keys
             end = _find(text, name).end()
             new = "".join(_entry(section, key, value) for key, value in missing.items())
             text = text[:end] + new + text[end:]
@@ -51,7 +52,7 @@ def _dvc_can_read(path: Path) -> bool:
 
 def _missing(name: str, keys: Iterable[str], values: object) -> dict[str, object]:
     """A key with no default was never optional, and is left for `latsum check` to name."""
-    if not values or not isinstance(values, dict):
+    if not isinstance(values, dict):
         return {}
     fields = SECTION_TYPES[name].model_fields
     absent = (key for key in keys if key not in values and not fields[key].is_required())

@@ -10,7 +10,7 @@ from ruamel.yaml.comments import CommentedMap
 def as_text(document: dict[str, Any]) -> str:
     """Each section is a block indented by two spaces, however it was written."""
     for part in (document, *document.values()):
-        if isinstance(part, CommentedMap):
+        if isinstance(part, CommentedMap) and part:  # an empty one has no block form
             part.fa.set_block_style()
     yaml, text = YAML(), io.StringIO()
     yaml.width = 200

@@ -102,6 +102,17 @@ def test_a_sync_makes_params_in_flow_style_readable_to_dvc(project):
     assert project.dvc("stage", "list").returncode == 0
 
 
+@pytest.mark.parametrize("empty", ["{}", "{ }  # off"])
+def test_an_empty_section_gets_the_keys_that_the_report_tracks(empty, tmp_path):
+    file = tmp_path / "params.yaml"
+    text = TEMPLATE_PARAMS.read_text()
+    file.write_text(re.sub(r"\nabstract:\n(  .*\n)+", f"\nabstract: {empty}\n", text))
+    before = load_params(file)
+    assert "abstract.max_source_words" in add_missing_params(file)
+    assert load_params(file) == before
+    assert keys(file) == keys(TEMPLATE_PARAMS)
+
+
 def test_a_required_key_is_not_made_up(released):
     Path("params.yaml").write_text(OLD_PARAMS.replace("  min_words: 5\n", ""))
     released.latsum("sync")
