@@ -154,12 +154,12 @@ def test_a_new_file_and_a_new_param_stop_the_run_and_are_watched_after_a_sync(in
 @pytest.mark.slow
 def test_a_change_to_the_graph_alone_is_not_missed(installed):
     swap = '"lexrank": [PredictCentral', '"lexrank": [PredictLead'
-    upgrade(installed, "pipeline/graph.py", *swap)
+    upgrade(installed, "pipeline/systems.py", *swap)
     result = installed.dvc("repro")
     assert result.returncode != 0
     assert "predict_lexrank" in result.stderr
     assert "latsum sync" in result.stderr
-    upgrade(installed, "pipeline/graph.py", *reversed(swap))
+    upgrade(installed, "pipeline/systems.py", *reversed(swap))
     assert set(installed.repro()) <= {"report"}
 
 
