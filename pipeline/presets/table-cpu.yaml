@@ -90,14 +90,14 @@ pointer:
   lr_decay: true
   validations_per_epoch: 3
 pointer_coverage:
-  training_documents: 10000
-  validation_documents: 1000
+  training_documents:
+  validation_documents:
   epochs: 1
   batch_size: 32
   optimizer: adam
   lr: 0.001
-  lr_decay: false
-  validations_per_epoch: 4
+  lr_decay: true
+  validations_per_epoch: 5
   beam_size: 4
   min_words: 35
   max_words: 80
@@ -119,26 +119,26 @@ abstract_ml:
   lr_decay: true
   validations_per_epoch: 3
 abstract_rl:
-  training_documents: 10000
-  validation_documents: 1000
+  training_documents:
+  validation_documents:
   epochs: 1
   batch_size: 32
   optimizer: adam
-  lr: 0.0003
-  lr_decay: false
-  validations_per_epoch: 4
+  lr: 0.0001
+  lr_decay: true
+  validations_per_epoch: 5
   beam_size: 5
   min_words: 35
   max_words: 80
 abstract_ml_rl:
-  training_documents: 20000
-  validation_documents: 1000
+  training_documents:
+  validation_documents:
   epochs: 1
   batch_size: 32
   optimizer: adam
   lr: 0.0001
   lr_decay: false
-  validations_per_epoch: 4
+  validations_per_epoch: 5
   beam_size: 5
   min_words: 35
   max_words: 80
