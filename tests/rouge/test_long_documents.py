@@ -38,5 +38,6 @@ def test_memory_is_linear_in_the_documents_length(job, language):
         finally:
             tracemalloc.stop()
 
-    JOBS[job](sentences[:500], sentences[:30], language)  # load the code and fill its caches
+    # What it costs to fill the caches depends on what earlier tests left in them.
+    peak(2000)
     assert peak(2000) < 6 * peak(500)
