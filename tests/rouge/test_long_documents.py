@@ -39,5 +39,5 @@ def test_memory_is_linear_in_the_documents_length(job, language):
             tracemalloc.stop()
 
     # What it costs to fill the caches depends on what earlier tests left in them.
-    peak(2000)
+    JOBS[job](sentences[30:], sentences[:30], language)
     assert peak(2000) < 6 * peak(500)
