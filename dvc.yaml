@@ -7,25 +7,23 @@ stages:
     deps:
       - ${download.path}
       - latsum/corpus/cnn_dailymail.py
-      - latsum/corpus/decoding.py
-      - latsum/corpus/delimited.py
       - latsum/corpus/downloads.py
-      - latsum/corpus/excel.py
       - latsum/corpus/folders.py
-      - latsum/corpus/grids.py
-      - latsum/corpus/json_tables.py
+      - latsum/corpus/formats/decoding.py
+      - latsum/corpus/formats/delimited.py
+      - latsum/corpus/formats/excel.py
+      - latsum/corpus/formats/json_tables.py
+      - latsum/corpus/formats/parallel.py
+      - latsum/corpus/formats/parquet.py
+      - latsum/corpus/formats/rows.py
+      - latsum/corpus/formats/stories.py
+      - latsum/corpus/formats/tables.py
       - latsum/corpus/layouts.py
       - latsum/corpus/limits.py
       - latsum/corpus/overlaps.py
-      - latsum/corpus/parallel.py
-      - latsum/corpus/parquet.py
       - latsum/corpus/records.py
-      - latsum/corpus/rows.py
       - latsum/corpus/sources.py
       - latsum/corpus/splits.py
-      - latsum/corpus/stories.py
-      - latsum/corpus/story_files.py
-      - latsum/corpus/tables.py
       - pipeline/stages/download.py
       - pipeline/tables.py
     outs:
@@ -38,19 +36,16 @@ stages:
       - data/download
       - latsum/corpus/limits.py
       - latsum/languages.py
+      - latsum/messages.py
       - pipeline/stages/tokenize.py
       - pipeline/table_stage.py
       - pipeline/tables.py
       - pipeline/text_params.py
-      - latsum/row_warnings.py
-      - latsum/text/abbreviations.py
       - latsum/text/characters.py
-      - latsum/text/languages.py
       - latsum/text/layout.py
       - latsum/text/other_sentences.py
       - latsum/text/other_words.py
-      - latsum/text/pretokenized.py
-      - latsum/text/sentence_rules.py
+      - latsum/text/scripts.py
       - latsum/text/sentences.py
       - latsum/text/tokenize.py
       - latsum/text/words.py
@@ -69,11 +64,7 @@ stages:
       - pipeline/tables.py
       - pipeline/text_params.py
       - latsum/rouge/encoding.py
-      - latsum/rouge/greedy.py
-      - latsum/rouge/inputs.py
-      - latsum/rouge/numbering.py
-      - latsum/rouge/oracle.py
-      - latsum/rouge/release.py
+      - latsum/rouge/oracle/greedy.py
       - latsum/rouge/scores.py
       - latsum/rouge/stems.py
       - latsum/rouge/terms.py
@@ -85,11 +76,13 @@ stages:
       cmd: python -m latsum run predict_lead3@${item}
       deps:
         - data/tokenize
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/baselines.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/lead3/seed-${item}
   score_lead3:
@@ -103,29 +96,26 @@ stages:
         - data/tokenize
         - data/predict/lead3/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/lead3/seed-${item}
   predict_lead:
@@ -136,9 +126,8 @@ stages:
         - lead
       deps:
         - data/tokenize
-        - models/choosing.py
-        - models/eligibility.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
         - pipeline/stages/lead.py
@@ -159,29 +148,26 @@ stages:
         - data/tokenize
         - data/predict/lead/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/lead/seed-${item}
   predict_lexrank:
@@ -194,10 +180,9 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/centrality.py
-        - models/choosing.py
-        - models/eligibility.py
-        - models/selection.py
+        - models/extractive/centrality.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
         - pipeline/stages/centrality.py
@@ -205,7 +190,6 @@ stages:
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/text_params.py
-        - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
         - latsum/text/characters.py
@@ -222,29 +206,26 @@ stages:
         - data/tokenize
         - data/predict/lexrank/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/lexrank/seed-${item}
   predict_textrank:
@@ -257,10 +238,9 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/centrality.py
-        - models/choosing.py
-        - models/eligibility.py
-        - models/selection.py
+        - models/extractive/centrality.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
         - pipeline/stages/centrality.py
@@ -268,7 +248,6 @@ stages:
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/text_params.py
-        - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
         - latsum/text/characters.py
@@ -285,29 +264,26 @@ stages:
         - data/tokenize
         - data/predict/textrank/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/textrank/seed-${item}
   predict_shipped:
@@ -319,32 +295,25 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/choosing.py
-        - models/devices.py
-        - models/eligibility.py
         - models/expect/decoding.py
         - models/expect/features.py
-        - models/expect/forecast.py
-        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
-        - models/expect/pooling.py
-        - models/expect/reading.py
         - models/expect/settings.py
-        - models/feeding.py
-        - models/layers.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
         - models/shipped.py
-        - models/storage.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
         - pipeline/stages/shipped.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
-        - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
         - latsum/shipped/model.json
@@ -365,29 +334,26 @@ stages:
         - data/tokenize
         - data/predict/shipped/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/shipped/seed-${item}
   predict_oracle:
@@ -397,11 +363,13 @@ stages:
       deps:
         - data/tokenize
         - data/oracle
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/baselines.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/oracle/seed-${item}
   score_oracle:
@@ -415,29 +383,26 @@ stages:
         - data/tokenize
         - data/predict/oracle/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/oracle/seed-${item}
   vocabulary:
@@ -467,7 +432,6 @@ stages:
         - pipeline/stages/embeddings.py
         - pipeline/stages/vocabulary.py
         - pipeline/tables.py
-        - latsum/text/fasttext_model.py
         - latsum/text/skipgram.py
         - latsum/text/vectors.py
         - latsum/text/vocabulary.py
@@ -486,24 +450,21 @@ stages:
         - data/oracle
         - data/embeddings/seed-${item}
         - latsum/languages.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/coverage.py
         - pipeline/extractor_training.py
         - pipeline/stages/extractor.py
@@ -511,16 +472,12 @@ stages:
         - pipeline/tables.py
         - pipeline/text_params.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/extract/seed-${item}
@@ -531,23 +488,23 @@ stages:
       deps:
         - data/tokenize
         - data/models/extract/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/extract/seed-${item}
@@ -560,12 +517,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/extract/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/extract/seed-${item}
   score_extract:
@@ -579,29 +538,26 @@ stages:
         - data/tokenize
         - data/predict/extract/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/extract/seed-${item}
   pairs:
@@ -619,13 +575,9 @@ stages:
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/text_params.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/pairs.py
-        - latsum/rouge/release.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/oracle/pairs.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
@@ -640,19 +592,17 @@ stages:
       deps:
         - data/pairs/seed-${item}
         - data/embeddings/seed-${item}
-        - models/batches.py
-        - models/compressor.py
-        - models/compressor_settings.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
+        - models/paper/compress.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/storage.py
-        - models/training.py
         - pipeline/stages/compressor.py
         - pipeline/table_stage.py
         - pipeline/tables.py
@@ -669,19 +619,17 @@ stages:
       deps:
         - data/tokenize
         - data/models/compressor/seed-${item}
-        - models/batches.py
-        - models/compressor.py
-        - models/compressor_settings.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/ragged.py
-        - models/score_matrices.py
-        - models/sentence_encoders.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/compress.py
+        - models/paper/reward.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/highlights.py
         - pipeline/stages/rewards.py
         - pipeline/table_stage.py
@@ -701,42 +649,37 @@ stages:
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
         - latsum/languages.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/feeding.py
-        - models/latent.py
-        - models/latent_settings.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/reward.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
+        - models/paper/compress.py
+        - models/paper/extract.py
+        - models/paper/latent.py
+        - models/paper/reward.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/extractor_training.py
         - pipeline/stages/latent.py
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/latent/seed-${item}
@@ -747,23 +690,23 @@ stages:
       deps:
         - data/tokenize
         - data/models/latent/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/latent/seed-${item}
@@ -776,12 +719,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/latent/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/latent/seed-${item}
   score_latent:
@@ -795,29 +740,26 @@ stages:
         - data/tokenize
         - data/predict/latent/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/latent/seed-${item}
   latent_tuned:
@@ -832,42 +774,37 @@ stages:
         - data/models/extract/seed-${item}
         - data/rewards/seed-${item}
         - latsum/languages.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/feeding.py
-        - models/latent.py
-        - models/latent_settings.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/reward.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
+        - models/paper/compress.py
+        - models/paper/extract.py
+        - models/paper/latent.py
+        - models/paper/reward.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/extractor_training.py
         - pipeline/stages/latent.py
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/latent_tuned/seed-${item}
@@ -878,23 +815,23 @@ stages:
       deps:
         - data/tokenize
         - data/models/latent_tuned/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/latent_tuned/seed-${item}
@@ -907,12 +844,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/latent_tuned/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/latent_tuned/seed-${item}
   score_latent_tuned:
@@ -926,29 +865,26 @@ stages:
         - data/tokenize
         - data/predict/latent_tuned/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/latent_tuned/seed-${item}
   predict_latent_compress:
@@ -960,23 +896,22 @@ stages:
       deps:
         - data/predict/latent/seed-${item}
         - data/models/compressor/seed-${item}
-        - models/batches.py
-        - models/beam_search.py
-        - models/compressor.py
-        - models/compressor_settings.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/ragged.py
-        - models/rewriting.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/compress.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/storage.py
         - pipeline/stages/compress.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/predict/latent_compress/seed-${item}
@@ -991,29 +926,26 @@ stages:
         - data/tokenize
         - data/predict/latent_compress/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/latent_compress/seed-${item}
   expect:
@@ -1028,46 +960,32 @@ stages:
         - data/tokenize
         - data/oracle
         - latsum/languages.py
-        - models/batches.py
-        - models/choosing.py
-        - models/company_vectors.py
-        - models/devices.py
-        - models/eligibility.py
         - models/expect/decoding.py
         - models/expect/features.py
-        - models/expect/forecast.py
-        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
         - models/expect/objective.py
-        - models/expect/pooling.py
-        - models/expect/reading.py
         - models/expect/settings.py
-        - models/expect/starting.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/cooccurrence.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
         - models/shipped.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
         - pipeline/stages/expect.py
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
@@ -1086,29 +1004,22 @@ stages:
         - data/tokenize
         - data/models/expect/seed-${item}
         - latsum/languages.py
-        - models/choosing.py
-        - models/devices.py
-        - models/eligibility.py
         - models/expect/decoding.py
         - models/expect/features.py
-        - models/expect/forecast.py
-        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
-        - models/expect/pooling.py
-        - models/expect/reading.py
         - models/expect/settings.py
-        - models/feeding.py
-        - models/layers.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
         - pipeline/stages/expect_rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
-        - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
         - latsum/text/characters.py
@@ -1125,31 +1036,24 @@ stages:
         - data/tokenize
         - data/models/expect/seed-${item}
         - latsum/languages.py
-        - models/choosing.py
-        - models/devices.py
-        - models/eligibility.py
         - models/expect/decoding.py
         - models/expect/features.py
-        - models/expect/forecast.py
-        - models/expect/greedy.py
         - models/expect/lexicon.py
         - models/expect/model.py
         - models/expect/network.py
-        - models/expect/pooling.py
-        - models/expect/reading.py
         - models/expect/settings.py
-        - models/feeding.py
-        - models/layers.py
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
         - pipeline/choosing.py
         - pipeline/predict_params.py
         - pipeline/stages/expect_predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
-        - latsum/rouge/release.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
         - latsum/text/characters.py
@@ -1167,29 +1071,26 @@ stages:
         - data/tokenize
         - data/predict/expect/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/expect/seed-${item}
   extract_cnn:
@@ -1204,27 +1105,24 @@ stages:
         - data/tokenize
         - data/oracle
         - latsum/languages.py
-        - models/architectures.py
-        - models/batches.py
-        - models/company_vectors.py
-        - models/devices.py
-        - models/extract_cnn.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/extract_cnn.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/cooccurrence.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/extractor_training.py
         - pipeline/new_model.py
         - pipeline/ranker_training.py
@@ -1234,16 +1132,12 @@ stages:
         - pipeline/tables.py
         - pipeline/text_params.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/extract_cnn/seed-${item}
@@ -1254,24 +1148,24 @@ stages:
       deps:
         - data/tokenize
         - data/models/extract_cnn/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/extract_cnn.py
-        - models/extractor.py
-        - models/extractor_settings.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/extract_cnn.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
+        - models/paper/extract.py
+        - models/paper/settings.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/extract_cnn/seed-${item}
@@ -1284,12 +1178,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/extract_cnn/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/extract_cnn/seed-${item}
   score_extract_cnn:
@@ -1303,29 +1199,26 @@ stages:
         - data/tokenize
         - data/predict/extract_cnn/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/extract_cnn/seed-${item}
   summarunner:
@@ -1340,25 +1233,22 @@ stages:
         - data/tokenize
         - data/oracle
         - latsum/languages.py
-        - models/architectures.py
-        - models/batches.py
-        - models/company_vectors.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/summarunner.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/cooccurrence.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summarunner.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/extractor_training.py
         - pipeline/new_model.py
         - pipeline/ranker_training.py
@@ -1367,16 +1257,12 @@ stages:
         - pipeline/tables.py
         - pipeline/text_params.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/summarunner/seed-${item}
@@ -1387,22 +1273,22 @@ stages:
       deps:
         - data/tokenize
         - data/models/summarunner/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/summarunner.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summarunner.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/summarunner/seed-${item}
@@ -1415,12 +1301,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/summarunner/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/summarunner/seed-${item}
   score_summarunner:
@@ -1434,29 +1322,26 @@ stages:
         - data/tokenize
         - data/predict/summarunner/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/summarunner/seed-${item}
   candidates:
@@ -1477,12 +1362,9 @@ stages:
         - pipeline/table_stage.py
         - pipeline/tables.py
         - pipeline/text_params.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/candidates.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
+        - latsum/rouge/fast.py
+        - latsum/rouge/oracle/candidates.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
@@ -1519,25 +1401,22 @@ stages:
         - data/tokenize
         - data/candidates/seed-${item}
         - latsum/languages.py
-        - models/architectures.py
-        - models/batches.py
-        - models/company_vectors.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/refresh.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/refresh.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/extractive/validation.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/cooccurrence.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/validation.py
         - pipeline/extractor_training.py
         - pipeline/new_model.py
         - pipeline/ranker_training.py
@@ -1547,16 +1426,12 @@ stages:
         - pipeline/tables.py
         - pipeline/text_params.py
         - pipeline/training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/refresh/seed-${item}
@@ -1567,22 +1442,22 @@ stages:
       deps:
         - data/tokenize
         - data/models/refresh/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/devices.py
-        - models/layers.py
-        - models/ragged.py
-        - models/ranker.py
-        - models/refresh.py
-        - models/selection.py
-        - models/sentence_encoders.py
+        - models/catalog.py
+        - models/compared/refresh.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/extractive/ranker.py
+        - models/extractive/sentence_encoders.py
+        - models/nn/batches.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/stepwise.py
-        - models/storage.py
         - pipeline/stages/rank.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/rank/refresh/seed-${item}
@@ -1595,12 +1470,14 @@ stages:
       deps:
         - data/tokenize
         - data/rank/refresh/seed-${item}
-        - models/selection.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/predict_params.py
         - pipeline/stages/predict.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
       outs:
         - data/predict/refresh/seed-${item}
   score_refresh:
@@ -1614,29 +1491,26 @@ stages:
         - data/tokenize
         - data/predict/refresh/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/refresh/seed-${item}
   abstract:
@@ -1669,28 +1543,25 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/abstract.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/abstract.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/abstract.py
         - pipeline/stages/vocabulary.py
@@ -1699,16 +1570,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/abstract/seed-${item}
@@ -1723,25 +1590,26 @@ stages:
       deps:
         - data/tokenize
         - data/models/abstract/seed-${item}
-        - models/abstract.py
-        - models/architectures.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/copying.py
-        - models/devices.py
-        - models/layers.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/catalog.py
+        - models/compared/abstract.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/stages/write.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/predict/abstract/seed-${item}
@@ -1756,29 +1624,26 @@ stages:
         - data/tokenize
         - data/predict/abstract/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/abstract/seed-${item}
   pointer:
@@ -1792,28 +1657,25 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/pointer_coverage.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/pointer_coverage.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/pointer_coverage.py
         - pipeline/stages/vocabulary.py
@@ -1822,16 +1684,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/pointer/seed-${item}
@@ -1857,28 +1715,25 @@ stages:
         - data/tokenize
         - data/models/pointer/seed-${item}
         - latsum/languages.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/pointer_coverage.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/pointer_coverage.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/pointer_coverage.py
         - pipeline/stages/vocabulary.py
@@ -1887,16 +1742,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/pointer_coverage/seed-${item}
@@ -1911,25 +1762,26 @@ stages:
       deps:
         - data/tokenize
         - data/models/pointer_coverage/seed-${item}
-        - models/architectures.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/copying.py
-        - models/devices.py
-        - models/layers.py
-        - models/pointer_coverage.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/catalog.py
+        - models/compared/pointer_coverage.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/stages/write.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/predict/pointer_coverage/seed-${item}
@@ -1944,29 +1796,26 @@ stages:
         - data/tokenize
         - data/predict/pointer_coverage/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/pointer_coverage/seed-${item}
   abstract_ml:
@@ -1980,28 +1829,25 @@ stages:
       deps:
         - data/tokenize
         - latsum/languages.py
-        - models/abstract_rl.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/abstract_rl.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/abstract_rl.py
         - pipeline/stages/vocabulary.py
@@ -2010,16 +1856,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/abstract_ml/seed-${item}
@@ -2045,28 +1887,25 @@ stages:
         - data/tokenize
         - data/models/abstract_ml/seed-${item}
         - latsum/languages.py
-        - models/abstract_rl.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/abstract_rl.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/abstract_rl.py
         - pipeline/stages/vocabulary.py
@@ -2075,16 +1914,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/abstract_rl/seed-${item}
@@ -2099,25 +1934,26 @@ stages:
       deps:
         - data/tokenize
         - data/models/abstract_rl/seed-${item}
-        - models/abstract_rl.py
-        - models/architectures.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/copying.py
-        - models/devices.py
-        - models/layers.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/catalog.py
+        - models/compared/abstract_rl.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/stages/write.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/predict/abstract_rl/seed-${item}
@@ -2132,29 +1968,26 @@ stages:
         - data/tokenize
         - data/predict/abstract_rl/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/abstract_rl/seed-${item}
   abstract_ml_rl:
@@ -2179,28 +2012,25 @@ stages:
         - data/tokenize
         - data/models/abstract_ml/seed-${item}
         - latsum/languages.py
-        - models/abstract_rl.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/company_vectors.py
-        - models/copying.py
-        - models/devices.py
-        - models/feeding.py
-        - models/layers.py
-        - models/muon.py
-        - models/precision.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/objectives.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/compared/abstract_rl.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/measures.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/cooccurrence.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/muon.py
+        - models/nn/storage.py
+        - models/nn/training.py
         - models/settings.py
-        - models/storage.py
-        - models/summary_measures.py
-        - models/training.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/examples.py
-        - models/writing/objectives.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/new_model.py
         - pipeline/stages/abstract_rl.py
         - pipeline/stages/vocabulary.py
@@ -2209,16 +2039,12 @@ stages:
         - pipeline/text_params.py
         - pipeline/training.py
         - pipeline/writer_training.py
-        - latsum/rouge/arithmetic.py
-        - latsum/rouge/counting.py
         - latsum/rouge/encoding.py
         - latsum/rouge/fast.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/models/abstract_ml_rl/seed-${item}
@@ -2233,25 +2059,26 @@ stages:
       deps:
         - data/tokenize
         - data/models/abstract_ml_rl/seed-${item}
-        - models/abstract_rl.py
-        - models/architectures.py
-        - models/batches.py
-        - models/beam_search.py
-        - models/copying.py
-        - models/devices.py
-        - models/layers.py
-        - models/ragged.py
-        - models/selection.py
+        - models/abstractive/attention.py
+        - models/abstractive/decoding.py
+        - models/abstractive/settings.py
+        - models/abstractive/writer.py
+        - models/catalog.py
+        - models/compared/abstract_rl.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
+        - models/nn/batches.py
+        - models/nn/beam_search.py
+        - models/nn/copying.py
+        - models/nn/devices.py
+        - models/nn/layers.py
+        - models/nn/storage.py
         - models/settings.py
-        - models/storage.py
-        - models/writing/attention.py
-        - models/writing/decoding.py
-        - models/writing/settings.py
-        - models/writing/writer.py
         - pipeline/stages/write.py
         - pipeline/summaries.py
         - pipeline/table_stage.py
         - pipeline/tables.py
+        - latsum/text/characters.py
         - latsum/text/vocabulary.py
       outs:
         - data/predict/abstract_ml_rl/seed-${item}
@@ -2266,29 +2093,26 @@ stages:
         - data/tokenize
         - data/predict/abstract_ml_rl/seed-${item}
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/languages.py
+        - latsum/text/characters.py
+        - latsum/text/scripts.py
       outs:
         - data/score/abstract_ml_rl/seed-${item}
   score_outside:
@@ -2302,49 +2126,44 @@ stages:
       deps:
         - data/tokenize
         - ${outside.path}
-        - latsum/corpus/decoding.py
-        - latsum/corpus/delimited.py
-        - latsum/corpus/excel.py
-        - latsum/corpus/grids.py
-        - latsum/corpus/json_tables.py
+        - latsum/corpus/formats/decoding.py
+        - latsum/corpus/formats/delimited.py
+        - latsum/corpus/formats/excel.py
+        - latsum/corpus/formats/json_tables.py
+        - latsum/corpus/formats/parquet.py
+        - latsum/corpus/formats/rows.py
+        - latsum/corpus/formats/stories.py
+        - latsum/corpus/formats/tables.py
         - latsum/corpus/limits.py
-        - latsum/corpus/parquet.py
-        - latsum/corpus/rows.py
-        - latsum/corpus/story_files.py
+        - latsum/corpus/records.py
+        - latsum/corpus/sources.py
+        - latsum/corpus/splits.py
         - latsum/corpus/summaries.py
-        - latsum/corpus/tables.py
         - latsum/languages.py
-        - models/selection.py
+        - latsum/messages.py
+        - models/extractive/choosing.py
+        - models/extractive/eligibility.py
         - pipeline/stages/outside.py
         - pipeline/stages/score.py
         - pipeline/summaries.py
         - pipeline/tables.py
         - pipeline/text_params.py
         - latsum/rouge/StockPerl.pm
-        - latsum/rouge/arithmetic.py
         - latsum/rouge/bootstrap.py
-        - latsum/rouge/counting.py
         - latsum/rouge/diagnostics.py
         - latsum/rouge/encoding.py
         - latsum/rouge/engines.py
         - latsum/rouge/fast.py
         - latsum/rouge/google.py
-        - latsum/rouge/inputs.py
-        - latsum/rouge/numbering.py
         - latsum/rouge/perl.py
-        - latsum/rouge/release.py
         - latsum/rouge/scores.py
         - latsum/rouge/stems.py
         - latsum/rouge/terms.py
-        - latsum/row_warnings.py
-        - latsum/text/abbreviations.py
         - latsum/text/characters.py
-        - latsum/text/languages.py
         - latsum/text/layout.py
         - latsum/text/other_sentences.py
         - latsum/text/other_words.py
-        - latsum/text/pretokenized.py
-        - latsum/text/sentence_rules.py
+        - latsum/text/scripts.py
         - latsum/text/sentences.py
         - latsum/text/tokenize.py
         - latsum/text/words.py
@@ -2381,19 +2200,17 @@ stages:
       - data/models
       - latsum/corpus/records.py
       - latsum/languages.py
-      - models/batches.py
-      - models/compressor.py
-      - models/compressor_settings.py
-      - models/copying.py
-      - models/devices.py
-      - models/feeding.py
-      - models/layers.py
-      - models/ragged.py
-      - models/score_matrices.py
-      - models/sentence_encoders.py
+      - models/extractive/sentence_encoders.py
+      - models/nn/batches.py
+      - models/nn/beam_search.py
+      - models/nn/copying.py
+      - models/nn/devices.py
+      - models/nn/layers.py
+      - models/nn/storage.py
+      - models/paper/compress.py
+      - models/paper/reward.py
+      - models/paper/settings.py
       - models/settings.py
-      - models/stepwise.py
-      - models/storage.py
       - pipeline/best.py
       - pipeline/coverage.py
       - pipeline/dvc_file.py
@@ -2426,7 +2243,6 @@ stages:
       - pipeline/systems.py
       - pipeline/tables.py
       - pipeline/text_params.py
-      - latsum/rouge/release.py
       - latsum/rouge/scores.py
       - latsum/rouge/significance.py
       - latsum/rouge/stems.py

@@ -17,20 +17,17 @@ import numpy as np
 import pandas as pd
 import torch
 
-from latsum.models.batches import by_length
-from latsum.models.choosing import Document, Length
-from latsum.models.devices import prepare_device
-from latsum.models.expect import features, starting
-from latsum.models.expect.decoding import decode
-from latsum.models.expect.forecast import Forecast
-from latsum.models.expect.greedy import greedy
+from latsum.models.expect import features, objective
+from latsum.models.expect.decoding import Forecast, decode, greedy
 from latsum.models.expect.model import Expect
 from latsum.models.expect.objective import DecodedValidation, Example, ForecastLikelihood
 from latsum.models.expect.settings import Decoding
-from latsum.models.selection import best_sentences, best_unblocked
+from latsum.models.extractive.choosing import Document, Length, best_sentences, best_unblocked
+from latsum.models.measures import measure_summaries
+from latsum.models.nn.batches import by_length
+from latsum.models.nn.devices import prepare_device
+from latsum.models.nn.training import train
 from latsum.models.shipped import SHIPPED
-from latsum.models.summary_measures import measure_summaries
-from latsum.models.training import train
 from latsum.pipeline.stages.expect import ExpectParams
 
 DECODERS: dict[str, Callable[[Forecast, Document], list[int]]] = {
@@ -57,8 +54,8 @@ LEFT_OUT: dict[str, AbstractContextManager[Any]] = {
     "from_stem": nullcontext(),
     "from_neighbours": nullcontext(),
     "counted vectors": patch.object(
-        starting,
-        "company_vectors",
+        objective,
+        "cooccurrence_vectors",
         lambda _, *shape: np.random.default_rng(0).normal(0, 0.1, shape),
     ),
     "muon": nullcontext(),
@@ -90,27 +87,27 @@ def try_decoders(documents: list[Document], references: list[list[str]]) -> None
 
 def train_without(part: str, rows: pd.DataFrame) -> Expect:
     torch.manual_seed(1)
-    counts = starting.StemCounts(rows.sentences, "en")
-    model = starting.new_model(counts, 20_000, 5, Expect.load(SHIPPED).settings)
+    counts = objective.StemCounts(rows.sentences, "en")
+    model = objective.new_model(counts, 20_000, 5, Expect.load(SHIPPED).settings)
     training = list(examples(model, rows))
-    starting.adapt(model, training, vectors=True)
+    objective.adapt(model, training, vectors=True)
     for name, weight in model.named_parameters():
         if part in name:
             weight.requires_grad_(False).zero_()
     schedule = ExpectParams(epochs=1, optimizer="adam" if part == "muon" else "muon")
-    objective = ForecastLikelihood(model, training, lambda: {"validation_score": 0.0})
+    likelihood = ForecastLikelihood(model, training, lambda: {"validation_score": 0.0})
     with tempfile.TemporaryDirectory() as folder:
-        train(objective, schedule, 1, Path(folder, "checkpoint"))
+        train(likelihood, schedule, 1, Path(folder, "checkpoint"))
     return model
 
 
 @torch.no_grad()
 def nats(model: Expect, rows: pd.DataFrame) -> float:
     """The loss on a document's stems and pairs. It is far less noisy than ROUGE."""
-    objective = ForecastLikelihood(model, list(examples(model, rows)), dict)
+    likelihood = ForecastLikelihood(model, list(examples(model, rows)), dict)
     losses = (
-        (len(batch), objective.loss(objective.batch(batch))[1])
-        for batch in by_length(objective.lengths, 8)
+        (len(batch), likelihood.loss(likelihood.batch(batch))[1])
+        for batch in by_length(likelihood.lengths, 8)
     )
     return sum(size * (loss["stem_loss"] + loss["pair_loss"]) for size, loss in losses) / len(rows)
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from latsum.corpus.formats.stories import story_source
+from latsum.corpus.formats.tables import read_rows
 from latsum.corpus.records import Example, is_blank
-from latsum.corpus.stories import story_source
-from latsum.corpus.tables import read_rows
 from latsum.text.tokenize import tokenize_document, tokenize_reference
 
 HELD_OUT = 1000  # the first stories by id, which the shipped model never saw

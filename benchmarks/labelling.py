@@ -18,7 +18,7 @@ _NOT_A_WORD = re.compile(r"[^a-z0-9 ]")
 
 
 def ours(articles: Articles) -> Callable[[], Picks]:
-    from latsum.rouge.oracle import greedy_oracle
+    from latsum.rouge.oracle.greedy import greedy_oracle
 
     def label(shard: Articles) -> Picks:
         documents = [sentences for sentences, _ in shard]

@@ -3,10 +3,10 @@
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from latsum.models.batches import SentenceBatch
-from latsum.models.extractor import Extractor
-from latsum.models.layers import BiLSTM
-from latsum.models.sentence_encoders import RecurrentEncoder, SentenceEncoder
+from latsum.models.extractive.sentence_encoders import RecurrentEncoder, SentenceEncoder
+from latsum.models.nn.batches import SentenceBatch
+from latsum.models.nn.layers import BiLSTM
+from latsum.models.paper.extract import Extractor
 
 
 class PackedBiLSTM(nn.Module):

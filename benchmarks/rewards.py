@@ -16,9 +16,9 @@ def _compressor(preset: str, articles: Articles) -> Any:
     import torch
 
     from benchmarks.sizes import preset_values, preset_vocabulary
-    from latsum.models.compressor import Compressor
-    from latsum.models.compressor_settings import CompressorSettings
-    from latsum.models.devices import prepare_device
+    from latsum.models.nn.devices import prepare_device
+    from latsum.models.paper.compress import Compressor
+    from latsum.models.paper.settings import CompressorSettings
 
     prepare_device("cpu", threads=1)
     torch.manual_seed(1)
@@ -28,7 +28,7 @@ def _compressor(preset: str, articles: Articles) -> Any:
 
 
 def ours(preset: str, articles: Articles) -> Callable[[], list[float]]:
-    from latsum.models.score_matrices import score_matrices
+    from latsum.models.paper.reward import score_matrices
 
     model = _compressor(preset, articles)
     return lambda: [score for matrix in score_matrices(model, articles) for score in matrix.flat]
@@ -37,7 +37,7 @@ def ours(preset: str, articles: Articles) -> Callable[[], list[float]]:
 def each_pair(preset: str, articles: Articles) -> Callable[[], list[float]]:
     import numpy as np
 
-    from latsum.models.compressor import Pairs
+    from latsum.models.paper.compress import Pairs
 
     model = _compressor(preset, articles)
 

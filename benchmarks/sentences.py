@@ -8,7 +8,7 @@ import sys
 from itertools import accumulate
 from pathlib import Path
 
-from latsum.corpus.tables import read_rows
+from latsum.corpus.formats.tables import read_rows
 from latsum.text.tokenize import split_sentences
 
 END_MARK = re.compile(r"""[.!?]["“)]*$""")

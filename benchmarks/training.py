@@ -20,14 +20,13 @@ def epoch(articles: Articles, *, packed: bool) -> Callable[[], Any]:
 
     from benchmarks.packed import use_packed_sequences
     from benchmarks.sizes import preset_values, preset_vocabulary
-    from latsum.models.batches import Documents
-    from latsum.models.devices import prepare_device
-    from latsum.models.extractor import Extractor
-    from latsum.models.extractor_settings import ExtractorSettings
-    from latsum.models.ragged import Ragged
-    from latsum.models.ranker import LabelLikelihood
+    from latsum.models.extractive.ranker import LabelLikelihood
+    from latsum.models.nn.batches import Documents, Ragged
+    from latsum.models.nn.devices import prepare_device
+    from latsum.models.nn.training import train
+    from latsum.models.paper.extract import Extractor
+    from latsum.models.paper.settings import ExtractorSettings
     from latsum.models.settings import Schedule
-    from latsum.models.training import train
 
     prepare_device("cpu", threads=1)
     torch.manual_seed(1)

@@ -2,9 +2,24 @@
 
 import atexit
 import gc
+import logging
 import os
 
-from latsum.messages import send_messages_to_stderr
+import click
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.title()}: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + self.format(record), err=True)
+
+
+def send_messages_to_stderr() -> None:
+    logger = logging.getLogger("latsum")
+    logger.handlers = [_StderrHandler()]
+    logger.setLevel(logging.INFO)
+    # Some libraries give the root logger a handler, which would print each message again.
+    logger.propagate = False
 
 
 def set_up_process() -> None:

@@ -9,8 +9,7 @@ import numpy as np
 from latsum.errors import LatsumError
 from latsum.languages import check_language
 from latsum.rouge.fast import score_documents
-from latsum.rouge.inputs import check_references
-from latsum.rouge.scores import Floats, as_columns
+from latsum.rouge.scores import Floats, as_columns, check_references
 
 References = str | Iterable[str]
 

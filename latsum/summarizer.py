@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeGuard, overload
 
 import numpy as np
 
-from latsum.corpus.rows import Row
+from latsum.corpus.formats.rows import Row
 from latsum.errors import LatsumError
-from latsum.models.choosers import load_chooser
-from latsum.models.choosing import Chooser, Length
-from latsum.summarizing import Source, summarize
+from latsum.models.extractive.choosers import load_chooser
+from latsum.models.extractive.choosing import Chooser, Length
+from latsum.summarizing import InputText, summarize
 from latsum.summary import Summary
 
 if TYPE_CHECKING:
@@ -94,12 +94,12 @@ class Summarizer:
             return summaries
         return sys.modules["pandas"].Series(summaries, texts.index, dtype=object, name="summary")
 
-    def _run(self, sources: Iterable[Source], length: Length) -> Iterator[Summary]:
+    def _run(self, sources: Iterable[InputText], length: Length) -> Iterator[Summary]:
         results = summarize(sources, self._chooser, length, self._sentence_per_line)
         return (summary for _, summary in results)
 
 
-def _source(place: str, cell: object) -> Source:
+def _source(place: str, cell: object) -> InputText:
     if isinstance(cell, tuple | np.ndarray):  # pandas reads Parquet's lists as arrays
         cell = list(cell)
     if _is_missing(cell):
@@ -107,7 +107,7 @@ def _source(place: str, cell: object) -> Source:
     elif not isinstance(cell, str | list | Real):
         raise LatsumError(f"{place} holds a {type(cell).__name__} where text is needed.")
     row = Row(1, place, {"text": cell})
-    return Source(place, row.document("text"), row.is_list("text"))
+    return InputText(place, row.document("text"), row.is_list("text"))
 
 
 # pandas is slow to import, and whoever passes one of its objects has imported it.

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from latsum.corpus.limits import check_document, check_sentences
-from latsum.markup import without_markup
-from latsum.models.choosing import Choice, Chooser, Document, Length
+from latsum.models.extractive.choosing import Choice, Chooser, Document, Length
 from latsum.summary import Sentence, Summary
 from latsum.text import tokenize
 from latsum.text.characters import has_word
-from latsum.text.languages import is_mostly_discarded, is_unspaced
+from latsum.text.markup import without_markup
+from latsum.text.scripts import is_mostly_discarded, is_unspaced
 
 logger = logging.getLogger(__name__)
 
@@ -37,18 +37,18 @@ _OVER_BUDGET = "no sentence fits in so few words, so the summary is one longer s
 
 
 @dataclass(frozen=True)
-class Source:
+class InputText:
     place: str  # for messages
     text: str
     is_list: bool = False  # it came as a list of sentences, which are now its lines
 
 
-_Source = TypeVar("_Source", bound=Source)
+_Input = TypeVar("_Input", bound=InputText)
 
 
 def summarize(
-    sources: Iterable[_Source], chooser: Chooser, length: Length, sentence_per_line: bool | None
-) -> Iterator[tuple[_Source, Summary]]:
+    sources: Iterable[_Input], chooser: Chooser, length: Length, sentence_per_line: bool | None
+) -> Iterator[tuple[_Input, Summary]]:
     """Each source with its summary, in order. `sentence_per_line` overrides the model's habit."""
     by_line = chooser.sentence_per_line if sentence_per_line is None else sentence_per_line
     warned: Counter[str] = Counter()
@@ -73,8 +73,8 @@ def summarize(
             logger.warning("In %s more documents, %s", f"{count - _WARNINGS_NAMED:,}", warning)
 
 
-def _batches(sources: Iterable[_Source]) -> Iterator[list[_Source]]:
-    batch: list[_Source] = []
+def _batches(sources: Iterable[_Input]) -> Iterator[list[_Input]]:
+    batch: list[_Input] = []
     for source in sources:
         longest = max(len(member.text) for member in [*batch, source])
         if batch and longest * (len(batch) + 1) > BATCH_CHARACTERS:
@@ -88,7 +88,9 @@ def _batches(sources: Iterable[_Source]) -> Iterator[list[_Source]]:
         yield batch
 
 
-def _split(source: Source, language: str, by_line: bool) -> tuple[list[tuple[int, int]], Document]:
+def _split(
+    source: InputText, language: str, by_line: bool
+) -> tuple[list[tuple[int, int]], Document]:
     check_document(source.text, source.place)
     if not has_word(source.text):
         return [], Document.of([], [])

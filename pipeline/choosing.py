@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from latsum.models.choosing import Document
+from latsum.models.extractive.choosing import Document
 from latsum.pipeline.sharding import Shard
 from latsum.pipeline.summaries import PredictStage
 

@@ -12,7 +12,7 @@ PLUMBING = {
     "latsum.errors",
     "latsum.section",
     "latsum.whole_files",
-    "latsum.models.checkpoint",
+    "latsum.models.nn.checkpoint",
     "latsum.pipeline.sharding",
     "latsum.pipeline.stage",
     "latsum.pipeline.systems",

@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 
 from latsum.corpus.folders import Columns
+from latsum.corpus.formats.tables import read_rows, read_whole_table
 from latsum.corpus.layouts import Layout
 from latsum.corpus.records import SPLITS
-from latsum.corpus.sources import Draw, Source, reason_to_skip
+from latsum.corpus.sources import Corpus, Draw, reason_to_skip
 from latsum.corpus.splits import split_called
-from latsum.corpus.tables import read_rows, read_whole_table
 from latsum.errors import LatsumError
 
 ROWS_JUDGED = 200
@@ -57,7 +57,7 @@ def choose_columns(layout: Layout, options: DataOptions) -> Columns:
     return Columns(named[0], named[1:], id_column or None, split_column or None)
 
 
-def choose_draw(source: Source) -> Draw:
+def choose_draw(source: Corpus) -> Draw:
     """Shares large enough to tell systems apart, and a seed that leaves no split empty."""
     if source.given >= {"validation", "test"}:
         return Draw(0.15, 0.15, seed=1)

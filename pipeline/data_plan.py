@@ -7,8 +7,8 @@ from statistics import median
 from typing import Any
 
 from latsum.corpus.folders import Columns
+from latsum.corpus.formats.parallel import pair_of
 from latsum.corpus.layouts import Layout, find_layout
-from latsum.corpus.parallel import pair_of
 from latsum.corpus.records import SPLITS, Split
 from latsum.errors import LatsumError
 from latsum.languages import check_language
@@ -18,7 +18,7 @@ from latsum.pipeline.fitting import Overlay, fitted_params
 from latsum.pipeline.inspection import Findings, inspect_corpus
 from latsum.pipeline.lead_length import LeadLength, best_lead_length
 from latsum.pipeline.text_params import TokenizeParams
-from latsum.text.languages import check_scripts
+from latsum.text.scripts import check_scripts
 
 logger = logging.getLogger(__name__)
 

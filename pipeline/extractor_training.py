@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from latsum.models.ragged import Ragged
+from latsum.models.nn.batches import Ragged
 from latsum.pipeline.training import TrainingStage
 
 if TYPE_CHECKING:
-    from latsum.models.batches import Documents
-    from latsum.models.ranker import SentenceRanker
-    from latsum.models.validation import RougeValidation
+    from latsum.models.extractive.ranker import SentenceRanker
+    from latsum.models.extractive.validation import RougeValidation
+    from latsum.models.nn.batches import Documents
 
 
 class ExtractorStage(TrainingStage):
     def training_documents(self, model: "SentenceRanker", limits: Sequence[int]) -> "Documents":
         """Each is cut at its limit of sentences."""
-        from latsum.models.batches import Documents
+        from latsum.models.nn.batches import Documents
 
         texts = zip(self.stream("documents", "train", "sentences"), limits, strict=True)
         return Documents(
@@ -31,7 +31,7 @@ class ExtractorStage(TrainingStage):
     def rouge_validation(
         self, model: "SentenceRanker", summary_sentences: int
     ) -> "RougeValidation":
-        from latsum.models.validation import RougeValidation
+        from latsum.models.extractive.validation import RougeValidation
 
         documents = list(self.stream("documents", "validation", "sentences"))
         references = list(self.stream("documents", "validation", "references"))

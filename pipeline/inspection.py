@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from latsum.corpus.overlaps import Overlaps
 from latsum.corpus.records import Record, Skipped, Split
-from latsum.corpus.sources import Draw, Source, read_corpus
+from latsum.corpus.sources import Corpus, Draw, read_corpus
 
 SAMPLE_SIZE = 200
 
@@ -24,7 +24,7 @@ class Findings:
     sample: list[Record] = field(default_factory=list)  # with each document cut to its opening
 
 
-def inspect_corpus(source: Source, draw: Draw) -> Findings:
+def inspect_corpus(source: Corpus, draw: Draw) -> Findings:
     findings, lottery = Findings(), random.Random(0)
     for row in read_corpus(source, draw):
         if isinstance(row, Skipped):

@@ -13,7 +13,7 @@ from latsum.section import Section
 from latsum.text.vocabulary import Vocabulary, commonest_words
 
 if TYPE_CHECKING:
-    from latsum.models.storage import StoredModel
+    from latsum.models.nn.storage import StoredModel
 
 ModelT = TypeVar("ModelT", bound="StoredModel")
 
@@ -25,8 +25,8 @@ class WordParams(Section):
 
 def new_model(kind: type[ModelT], params: WordParams, text: TextParams, documents: Path) -> ModelT:
     """The params that are fields of the model's `settings_type` become its settings."""
-    from latsum.models.company_vectors import company_vectors
-    from latsum.models.layers import WordEmbedding
+    from latsum.models.nn.cooccurrence import cooccurrence_vectors
+    from latsum.models.nn.layers import WordEmbedding
 
     counts = word_counts(documents)
     vocabulary = Vocabulary(commonest_words(counts, params.vocabulary_size, params.min_count))
@@ -36,7 +36,7 @@ def new_model(kind: type[ModelT], params: WordParams, text: TextParams, document
     @cache  # a model's input and output vectors start equal, and each count draws other ones
     def vectors(size: int) -> np.ndarray:
         texts = (np.array(vocabulary.encode(each)) for each in training_texts(documents))
-        return company_vectors(texts, len(vocabulary), size)
+        return cooccurrence_vectors(texts, len(vocabulary), size)
 
     for layer in model.modules():
         if isinstance(layer, WordEmbedding):

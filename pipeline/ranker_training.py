@@ -12,10 +12,10 @@ from latsum.pipeline.new_model import WordParams, new_model
 from latsum.pipeline.text_params import TextParams
 
 if TYPE_CHECKING:
-    from latsum.models.batches import Documents
-    from latsum.models.ranker import SentenceRanker
-    from latsum.models.training import Objective
-    from latsum.models.validation import RougeValidation
+    from latsum.models.extractive.ranker import SentenceRanker
+    from latsum.models.extractive.validation import RougeValidation
+    from latsum.models.nn.batches import Documents
+    from latsum.models.nn.training import Objective
 
 
 class RankerParams(WordParams, RankerShape, SampleSchedule):
@@ -29,12 +29,12 @@ class TrainRanker(ExtractorStage):
     name = "{system}"
     sections = {"{system}": RankerParams, "tokenize": TextParams}
     inputs = {"documents": "data/tokenize", "oracle": "data/oracle"}
-    modules = ("latsum.models.{system}",)
+    modules = ("latsum.models.compared.{system}",)
     folder = "data/models/{system}/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.architectures import model_class
-        from latsum.models.ranker import SentenceRanker
+        from latsum.models.catalog import model_class
+        from latsum.models.extractive.ranker import SentenceRanker
 
         params = self.params(self.sections["{system}"])
         kind = model_class(self.system, SentenceRanker)
@@ -53,6 +53,6 @@ class TrainRanker(ExtractorStage):
     def objective(
         self, model: "SentenceRanker", documents: "Documents", validate: "RougeValidation"
     ) -> "Objective":
-        from latsum.models.ranker import LabelLikelihood
+        from latsum.models.extractive.ranker import LabelLikelihood
 
         return LabelLikelihood(model, documents, self.oracle_labels(documents), validate)

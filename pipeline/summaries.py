@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
-from latsum.models.selection import join_sentences
+from latsum.models.extractive.choosing import join_sentences
 from latsum.pipeline.sharding import Shard, ShardedStage
 from latsum.pipeline.tables import INDICES, Row
 

@@ -15,8 +15,8 @@ from latsum.text.vocabulary import Vocabulary
 if TYPE_CHECKING:
     import torch
 
-    from latsum.models.storage import StoredModel
-    from latsum.models.training import Objective
+    from latsum.models.nn.storage import StoredModel
+    from latsum.models.nn.training import Objective
 
 
 class TrainingStage(TableStage):
@@ -26,7 +26,7 @@ class TrainingStage(TableStage):
         """Call before building the model, whose first weights are random."""
         import torch
 
-        from latsum.models.devices import prepare_device
+        from latsum.models.nn.devices import prepare_device
 
         torch.manual_seed(int(self.seed))
         return prepare_device(self.device, schedule.threads)
@@ -39,7 +39,7 @@ class TrainingStage(TableStage):
     def fit(
         self, model: "StoredModel", objective: "Objective", schedule: Schedule, folder: Path
     ) -> None:
-        from latsum.models.training import train
+        from latsum.models.nn.training import train
 
         # All code and inputs are in memory by now, so no later edit can reach a checkpoint.
         self.launch.check_unchanged()

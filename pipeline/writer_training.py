@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from pydantic import PositiveInt
 
+from latsum.models.abstractive.settings import WriterShape
 from latsum.models.settings import SampleSchedule
-from latsum.models.writing.settings import WriterShape
 from latsum.pipeline.new_model import WordParams, new_model
 from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.training import TrainingStage
 
 if TYPE_CHECKING:
-    from latsum.models.writing.examples import Examples
-    from latsum.models.writing.writer import Writer
+    from latsum.models.abstractive.objectives import Examples
+    from latsum.models.abstractive.writer import Writer
 
 
 class WriterSchedule(SampleSchedule):
@@ -34,7 +34,7 @@ class WriterStage(TrainingStage):
         self, kind: type["Writer"], params: NewWriterParams, folder: Path, own_words: float = 0
     ) -> None:
         """From nothing, by likelihood."""
-        from latsum.models.writing.objectives import Likelihood
+        from latsum.models.abstractive.objectives import Likelihood
 
         device = self.begin(params)
         model = new_model(kind, params, self.params(TextParams), self.path("documents")).to(device)
@@ -42,7 +42,7 @@ class WriterStage(TrainingStage):
 
     def examples(self, model: "Writer", params: WriterSchedule) -> tuple["Examples", "Examples"]:
         """The first so many documents for training, and for validation."""
-        from latsum.models.writing.examples import Examples
+        from latsum.models.abstractive.objectives import Examples
 
         def first(count: int | None, split: str) -> Examples:
             columns = (

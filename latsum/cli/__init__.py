@@ -10,7 +10,7 @@ from latsum.cli.label import label
 from latsum.cli.project import check, init, preset, results, run, sync
 from latsum.cli.score import score
 from latsum.cli.show import show
-from latsum.cli.summarize import summarize
+from latsum.cli.summarize.command import summarize
 from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
 from latsum.process import set_up_process

@@ -4,12 +4,16 @@ import json
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from latsum.cli.score_options import Reading, any_given, reading_options
-from latsum.cli.terminal import printable
+from latsum.cli.score import Reading, any_given, reading_options
+from latsum.errors import LatsumError
+from latsum.messages import printable
+
+if TYPE_CHECKING:
+    from latsum.rouge.scores import Floats
 
 
 @click.command()
@@ -23,16 +27,16 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
     references. In a project, they may instead be two systems, such as `latent extract`, or
     `latent@2` for one seed.
     """
-    from latsum.cli import compare_input
+    from latsum.cli import scoring
     from latsum.rouge.scores import MEASURES
     from latsum.rouge.significance import paired_gains
 
     if Path(first).is_file() or Path(second).is_file() or not Path("params.yaml").exists():
-        a, b = compare_input.of_files(Path(first), Path(second), Reading(**options))
+        a, b = scoring.of_files(Path(first), Path(second), Reading(**options))
     elif any_given(*(field.name for field in fields(Reading))):
         raise click.UsageError(f"There is no file {first} or {second} for those options to read.")
     else:
-        a, b = compare_input.of_systems(first, second)
+        a, b = _of_systems(first, second)
 
     report: dict[str, Any] = {}
     for number, (measure, gain) in enumerate(zip(MEASURES, paired_gains(a - b), strict=True)):
@@ -45,6 +49,24 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
     else:
         click.echo(printable(f"A: {first}\nB: {second}\n"))
         click.echo(_table(report, len(a)))
+
+
+def _of_systems(*names: str) -> list["Floats"]:
+    """On the report's split. A name without a seed stands for the mean of its seeds."""
+    from latsum.pipeline.exploring import open_run
+
+    run = open_run()
+    tables: dict[str, Floats] = {}
+    for name, system in run.systems.items():
+        seeds = zip(system.tables, system.f_by_seed, strict=True)
+        tables |= {name: system.f} | {f"{name}@{seed}": f for seed, f in seeds}
+    for name in names:
+        if name not in tables:
+            raise LatsumError(
+                f"{name} is neither a file nor a system with {run.split} scores. "
+                f"Those are: {', '.join(run.systems) or 'none, until `dvc repro` has run'}."
+            )
+    return [tables[name] for name in names]
 
 
 def _table(report: Mapping[str, Mapping[str, Any]], documents: int) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from latsum.rouge.search import Method
+    from latsum.rouge.oracle.search import Method
 
 
 @click.command()
@@ -63,16 +63,17 @@ def label(
     FILE is a CSV, TSV, Excel, JSON or Parquet table. The labelled sentences, in document order,
     have the highest mean of ROUGE-1 and ROUGE-2 F1 that the method finds.
     """
-    from latsum.cli import label_input, table_output
+    from latsum.cli import labelling
+    from latsum.cli.output import tables
     from latsum.languages import check_language
 
     check_language(language)
     if output:
-        table_output.check_table_destination(output, "--output", inputs=[file])
-    table = label_input.Examples(file, document_column, summary_columns, id_column, encoding)
-    label_input.inspect(table, language)
+        tables.check_table_destination(output, "--output", inputs=[file])
+    table = labelling.Examples(file, document_column, summary_columns, id_column, encoding)
+    labelling.inspect(table, language)
 
-    from latsum.cli.label_rows import label_rows, parquet_schema
+    from latsum.cli.labelling import label_rows, parquet_schema
 
     rows = label_rows(table, method, max_sentences, language, sentence_per_line)
-    table_output.write_rows(output, rows, parquet_schema)
+    tables.write_rows(output, rows, parquet_schema)

@@ -1,12 +1,91 @@
-"""`latsum score`: ROUGE for a table of summaries, or for parallel text files."""
+"""`latsum score`, and the options that `latsum compare` shares with it."""
 
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from latsum.cli.score_options import INPUT, Reading, reading_options
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OPTIONS = [
+    click.option("--summary-column", default="summary", show_default=True, metavar="NAME"),
+    click.option(
+        "--reference-column",
+        "reference_columns",
+        multiple=True,
+        default=["reference"],
+        show_default=True,
+        metavar="NAME",
+        help="Repeat it for several references. A list in a cell is several references too.",
+    ),
+    click.option(
+        "--id-column", metavar="NAME", help="[default: id if it is there, else row numbers]"
+    ),
+    click.option(
+        "--references",
+        "reference_files",
+        type=INPUT,
+        multiple=True,
+        help="Text with a reference a line, for files with a summary a line. It may repeat.",
+    ),
+    click.option("--encoding", default="utf-8", show_default=True, metavar="NAME"),
+    click.option(
+        "--language",
+        default="en",
+        show_default=True,
+        metavar="CODE",
+        help="Any other, such as de, gives unofficial Unicode ROUGE with Snowball stems.",
+    ),
+    click.option("--sentence-separator", help="Text that marks a sentence break, such as '<q>'."),
+    click.option("--split-sentences", is_flag=True, help="Find the sentence breaks within lines."),
+    click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json"]),
+        default="text",
+        show_default=True,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file of summaries."""
+
+    summary_column: str
+    reference_columns: tuple[str, ...]
+    id_column: str | None
+    reference_files: tuple[Path, ...]
+    encoding: str
+    language: str
+    sentence_separator: str | None
+    split_sentences: bool
+
+    def __post_init__(self) -> None:
+        from latsum.languages import check_language
+
+        check_language(self.language)
+        if self.sentence_separator == "":
+            raise click.UsageError("--sentence-separator needs some text, such as '<q>'.")
+        if self.reference_files and any_given("summary_column", "reference_columns", "id_column"):
+            raise click.UsageError(
+                "--references reads text files, which have no columns. Drop the column options."
+            )
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def any_given(*names: str) -> bool:
+    context = click.get_current_context()
+    return any(context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in names)
+
 
 if TYPE_CHECKING:
     from latsum.rouge.engines import Engine
@@ -38,22 +117,23 @@ def score(
     FILE is a CSV, TSV, Excel, JSON or Parquet table, or, with --references, text with a summary
     a line. Text is taken as it is, and a newline in a cell is a sentence break.
     """
-    from latsum.cli import score_input, score_output, table_output
+    from latsum.cli import scoring
+    from latsum.cli.output import tables
 
     reading = Reading(**options)
     if per_document:
-        table_output.check_table_destination(
+        tables.check_table_destination(
             per_document, "--per-document", inputs=[file, *reading.reference_files]
         )
-    ids, summaries, references = score_input.read_summaries(file, reading)
-    score_input.check_texts(ids, summaries, references, reading.language)
+    ids, summaries, references = scoring.read_summaries(file, reading)
+    scoring.check_texts(ids, summaries, references, reading.language)
 
     from latsum.rouge import engines
 
     scores = engines.score(summaries, references, engine, reading.language)
     if per_document:
-        score_output.write_per_document(per_document, ids, scores.columns())
+        scoring.write_per_document(per_document, ids, scores.columns())
     if output_format == "json":
         click.echo(json.dumps(scores.report(), indent=2))
     else:
-        click.echo(score_output.format_report(scores.report(), documents=len(ids)))
+        click.echo(scoring.format_report(scores.report(), documents=len(ids)))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from latsum.cli.terminal import printable
 from latsum.errors import LatsumError
+from latsum.messages import printable
 
 if TYPE_CHECKING:
     from latsum.pipeline.report.documents import Document

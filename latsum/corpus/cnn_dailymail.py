@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from latsum.corpus.downloads import fetch
 from latsum.corpus.folders import Columns, table_source
 from latsum.corpus.records import Split
-from latsum.corpus.sources import Source
+from latsum.corpus.sources import Corpus
 from latsum.corpus.splits import SplitFile
 from latsum.errors import LatsumError
 
@@ -45,7 +45,7 @@ PUBLISHED: dict[Split, PublishedSplit] = {
 }
 
 
-def cnn_dailymail_source() -> Source:
+def cnn_dailymail_source() -> Corpus:
     """Download whatever the cache lacks."""
     tables = [
         SplitFile(path, path.name, split) for split in PUBLISHED for path in _fetch_split(split)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from latsum.corpus.formats.rows import Row
+from latsum.corpus.formats.tables import read_rows
 from latsum.corpus.records import SPLITS, Example, Split, is_blank
-from latsum.corpus.rows import Row
-from latsum.corpus.sources import Source, given_splits
+from latsum.corpus.sources import Corpus, given_splits
 from latsum.corpus.splits import SplitFile, split_called
-from latsum.corpus.tables import read_rows
 from latsum.errors import LatsumError
 
 logger = logging.getLogger(__name__)
@@ -32,17 +32,17 @@ class Columns:
     split: str | None = None
 
 
-def table_source(name: str, tables: Sequence[SplitFile], columns: Columns, encoding: str) -> Source:
+def table_source(name: str, tables: Sequence[SplitFile], columns: Columns, encoding: str) -> Corpus:
     def examples() -> Iterator[Example]:
         for table in tables:
             yield from _examples(table, columns, encoding)
 
     if columns.split:
-        return Source(name, examples, given_splits(example.split for example in examples()))
+        return Corpus(name, examples, given_splits(example.split for example in examples()))
     for table in tables:
         if table.split:
             logger.info("Reading %s as %s", table.name, table.split)
-    return Source(name, examples, given_splits(table.split for table in tables))
+    return Corpus(name, examples, given_splits(table.split for table in tables))
 
 
 def split_tables(folder: Path) -> list[SplitFile]:

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from latsum.corpus.folders import Columns, table_source
-from latsum.corpus.parallel import is_parallel, pair_of, parallel_source
+from latsum.corpus.formats.parallel import is_parallel, pair_of, parallel_source
+from latsum.corpus.formats.stories import is_archive, is_story, list_files, story_source
+from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table
 from latsum.corpus.records import SPLITS
-from latsum.corpus.sources import Source
+from latsum.corpus.sources import Corpus
 from latsum.corpus.splits import SplitFile, file_split
-from latsum.corpus.stories import story_source
-from latsum.corpus.story_files import is_archive, is_story, list_files
-from latsum.corpus.tables import TABLE_SUFFIXES, is_table
 from latsum.errors import LatsumError
 
 logger = logging.getLogger(__name__)
@@ -29,7 +28,7 @@ class Layout:
     kind: Literal["tables", "parallel", "stories"]
     files: list[SplitFile]  # the tables, or the `.source` files
 
-    def source(self, columns: Columns, encoding: str) -> Source:
+    def source(self, columns: Columns, encoding: str) -> Corpus:
         if self.kind == "tables":
             return table_source(str(self.path), self.files, columns, encoding)
         if self.kind == "parallel":

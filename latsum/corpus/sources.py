@@ -10,7 +10,7 @@ from latsum.errors import LatsumError
 
 
 @dataclass(frozen=True)
-class Source:
+class Corpus:
     name: str  # for messages
     examples: Callable[[], Iterator[Example]]  # each call reads it again
     given: frozenset[Split]  # the splits that its own files or rows name
@@ -36,7 +36,7 @@ class Draw:
         )
 
 
-def read_corpus(source: Source, draw: Draw) -> Iterator[Record | Skipped]:
+def read_corpus(source: Corpus, draw: Draw) -> Iterator[Record | Skipped]:
     """Stream every document, refusing a repeated id and, at the end, an empty split."""
     places: dict[str, str] = {}
     kept = dict.fromkeys(SPLITS, 0)
@@ -80,7 +80,7 @@ def _keep_or_skip(example: Example, split: Split) -> Record | Skipped:
     return Record(split, example.id, example.document, references, example.is_sentence_list)
 
 
-def _fix(source: Source, empty: list[Split]) -> str:
+def _fix(source: Corpus, empty: list[Split]) -> str:
     if source.given.intersection(empty):
         return source.empty_split_fix
     if source.given and "train" not in source.given:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from latsum.corpus.decoding import open_text
+from latsum.corpus.formats.decoding import open_text
 from latsum.corpus.records import Split
 from latsum.errors import LatsumError
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from latsum.corpus.story_files import is_hidden
-from latsum.corpus.tables import is_table, read_rows
+from latsum.corpus.formats.stories import is_hidden
+from latsum.corpus.formats.tables import is_table, read_rows
 from latsum.errors import LatsumError
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 from numba import njit
 
-from latsum.rouge.arithmetic import five_decimals
-from latsum.rouge.scores import Floats
+from latsum.rouge.scores import Floats, five_decimals
 
 _RESAMPLES = 1000
 _INTERVAL_RANKS = [25, 974]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from latsum.row_warnings import warn_about_rows
+from latsum.messages import warn_about_rows
 
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]")
 _UNICODE_TOKEN = re.compile(r"[^\W_]")

@@ -7,8 +7,7 @@ from typing import Literal, get_args
 from latsum.errors import LatsumError
 from latsum.languages import check_language
 from latsum.rouge import perl
-from latsum.rouge.inputs import check_references
-from latsum.rouge.scores import Scores
+from latsum.rouge.scores import Scores, check_references
 
 Engine = Literal["perl", "fast", "rouge-score"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from latsum.errors import LatsumError
-from latsum.rouge.release import release_file, wordnet_lists
 from latsum.rouge.scores import Floats
+from latsum.rouge.stems import release_file, wordnet_lists
 
 FLAGS = "-c 95 -r 1000 -n 2 -m -a"
 

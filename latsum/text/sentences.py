@@ -5,9 +5,43 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from latsum.text import abbreviations
 from latsum.text.characters import has_word, straighten
 from latsum.text.layout import block_spans
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A name follows these, so they end no sentence.
+TITLES = _words("""
+    mr mrs ms mx messrs mme mlle dr drs prof profs rev fr msgr hon
+    sen sens rep reps gov govs pres amb atty supt det insp
+    gen lt col maj capt cmdr cdr adm brig sgt cpl pfc pvt spc mt
+""")
+
+# These end no sentence before a number: `No. 1`, `Fig. 2`, `Mar. 3`.
+BEFORE_NUMBERS = _words("""
+    no nos fig figs eq eqs eqn sec sect ch chap vol vols p pp art para tab ref refs ver rte apt prop
+    ca approx est ext tel jan feb mar apr jun jul aug sep sept oct nov dec
+""")
+
+# Punkt judges these by the word that follows. None is also a common word.
+OTHERS = _words("""
+    jr sr esq st ste ft ave blvd rd hwy inc corp co cos ltd bros dept univ assn dir
+    etc vs cf al viz approx incl resp misc fig figs eq eqs vol vols pp
+    oz fl pt lb lbs sq tsp tbsp hr hrs jan feb apr aug sep sept oct nov dec tues thurs fri
+    ala ariz calif colo conn fla kan ky mich minn neb nev okla tenn vt wis wyo
+""")
+
+# After initials such as `U.S.`, only these words show that a new sentence has begun.
+SENTENCE_OPENERS = _words("""
+    A An The This That These Those There I He She It We You They His Her Its Our My Their
+    But And Or So Yet However Meanwhile Still Then Now Also If When While Although Though Because
+    As At In On For From By With After Before Since Despite According
+    What Why How Who Where Some Many Most All Both One Not No Mr Mrs Ms Dr
+""")
+
 
 if TYPE_CHECKING:
     from nupunkt import PunktSentenceTokenizer
@@ -44,7 +78,7 @@ def _punkt() -> "PunktSentenceTokenizer":
     # The model takes thousands of plain words, such as `month` and `story`, for abbreviations.
     known = punkt.parameters.abbrev_types
     known -= {word for word in known if "." not in word and len(word) > 1}
-    known |= abbreviations.OTHERS
+    known |= OTHERS
     punkt.clear_decision_cache()
     return punkt
 
@@ -82,15 +116,15 @@ def _break_stands(block: str, sentence: Span, following: str, cased: bool) -> bo
         return False
     tail = block[max(start, end - _CONTEXT) : end]
     word = match[1] if (match := _LAST_WORD.search(tail)) else ""
-    if word.lower() in abbreviations.TITLES and (word[0].isupper() or not following[0].isupper()):
+    if word.lower() in TITLES and (word[0].isupper() or not following[0].isupper()):
         return False
     if word == "vs" or tail.lower().endswith(("e.g.", "i.e.")):
         return False
     if _INITIALS.search(tail):  # `in the U.S. The`, but `U.S. Secretary` and `non-U.S. firms`
         first = _FIRST_WORD.search(following)
-        return first is not None and first[0] in abbreviations.SENTENCE_OPENERS
+        return first is not None and first[0] in SENTENCE_OPENERS
     if following[0].isdigit():
-        return word.lower() not in abbreviations.BEFORE_NUMBERS
+        return word.lower() not in BEFORE_NUMBERS
     if cased and following[0].isalpha() and following[:_CONTEXT].split()[0].islower():
         # `Boston, Mass. and`, `Yahoo! is`, or a line that was broken: `who . lives`.
         return not ((word.istitle() and len(word) <= 5) or _INNER_MARK.search(tail))

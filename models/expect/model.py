@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
-from latsum.models.choosing import Choice, Document, Length
-from latsum.models.devices import device_of
-from latsum.models.expect.decoding import decode
-from latsum.models.expect.forecast import Forecast
+from latsum.models.expect.decoding import Forecast, decode
+from latsum.models.expect.features import Groups, Reading
 from latsum.models.expect.lexicon import Lexicon
 from latsum.models.expect.network import Network
-from latsum.models.expect.reading import Groups, Reading
 from latsum.models.expect.settings import ExpectSettings
-from latsum.models.feeding import moved
-from latsum.models.storage import StoredModel
+from latsum.models.extractive.choosing import Choice, Document, Length
+from latsum.models.nn.devices import device_of, moved
+from latsum.models.nn.storage import StoredModel
 from latsum.rouge.terms import stemmer, words
 from latsum.text.vocabulary import Vocabulary
 

@@ -1,5 +1,6 @@
-"""What EXPECT learns from: which of a document's stems and pairs its references hold."""
+"""How EXPECT starts, and what it learns: which stems and pairs a document's references hold."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,14 +9,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from latsum.models.choosing import Document, Length
-from latsum.models.expect.decoding import decode
-from latsum.models.expect.forecast import COUNTS
+from latsum.models.expect.decoding import COUNTS, decode
+from latsum.models.expect.features import Reading
 from latsum.models.expect.lexicon import SENTENCE_END, Lexicon, stem_ids
 from latsum.models.expect.model import Expect
 from latsum.models.expect.network import Layout
-from latsum.models.expect.reading import Reading
-from latsum.models.summary_measures import measure_summaries
+from latsum.models.expect.settings import ExpectSettings
+from latsum.models.extractive.choosing import Document, Length
+from latsum.models.measures import measure_summaries
+from latsum.models.nn.cooccurrence import cooccurrence_vectors
+from latsum.rouge.terms import stemmer, words
+from latsum.text.vocabulary import UNKNOWN, Vocabulary, commonest_words
 
 # Of a document's summed losses, in the order of the network's outputs.
 LOSS_WEIGHTS = {"stem_loss": 0.01, "pair_loss": 0.01, "sentence_loss": 0.025, "length_loss": 0.1}
@@ -121,3 +125,52 @@ class DecodedValidation:
         ]
         sentences = [document.sentences for document in documents]
         return measure_summaries(sentences, picks, self.references, model.language)
+
+
+class StemCounts:
+    """In how many of a corpus's documents each stem stands."""
+
+    def __init__(self, documents: Iterable[Sequence[str]], language: str) -> None:
+        self.documents, self.counts = 0, Counter[str]()
+        for sentences in documents:
+            self.documents += 1
+            spellings = set(words(" ".join(sentences), language))
+            self.counts.update(set(map(stemmer(language), spellings)))
+
+    def shares(self, stems: Iterable[str]) -> torch.Tensor:
+        return torch.tensor([(self.counts[stem] + 1) / (self.documents + 1) for stem in stems])
+
+
+def new_model(corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings) -> Expect:
+    stems = commonest_words(corpus.counts, size, min_count)
+    model = Expect(Vocabulary(stems), settings)
+    model.network.document_shares = corpus.shares(stems)
+    return model
+
+
+def extended_model(
+    old: Expect, corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings
+) -> Expect:
+    """Every old stem stays. A new one starts as the unknown word, which it was until now."""
+    known = set(old.vocabulary.words)
+    new = [stem for stem in commonest_words(corpus.counts, size, min_count) if stem not in known]
+    stems = [*old.vocabulary.words, *new]
+    rows = torch.tensor([*range(len(known)), *[UNKNOWN] * len(new)])
+    weights = old.network.state_dict()
+    weights["embedding.table.weight"] = weights["embedding.table.weight"][rows]
+    # A word that is rare in news can be in every one of these documents.
+    weights["document_shares"] = (weights["document_shares"][rows] + corpus.shares(stems)) / 2
+    model = Expect(Vocabulary(stems), settings)
+    model.network.load_state_dict(weights)
+    return model
+
+
+def adapt(model: Expect, examples: Sequence[Example], *, vectors: bool) -> None:
+    """Set what can be counted and so need not be learnt: the usual length, and stem vectors."""
+    network = model.network
+    network.usual_log_length.fill_(float(np.mean([example.log_length for example in examples])))
+    if vectors:
+        texts = (stem_ids(text) for each in examples for text in (each.document, *each.references))
+        network.embedding.start_from(
+            cooccurrence_vectors(texts, *network.embedding.table.weight.shape)
+        )

@@ -109,9 +109,9 @@ def _heat(
 ) -> tuple[str, list[list[list[float]]]]:
     if "compressor" not in run.models:
         return OVERLAP, [_overlaps(*pair, run.language) for pair in pairs]
-    from latsum.models.compressor import Compressor
-    from latsum.models.devices import prepare_device
-    from latsum.models.score_matrices import score_matrices
+    from latsum.models.nn.devices import prepare_device
+    from latsum.models.paper.compress import Compressor
+    from latsum.models.paper.reward import score_matrices
 
     # The `rewards` table has no test documents, and only the first sentences of the others.
     model = Compressor.load(next(iter(run.models["compressor"].values())))

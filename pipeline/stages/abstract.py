@@ -11,6 +11,6 @@ class TrainAbstract(WriterStage):
     sections = {"abstract": NewWriterParams, "tokenize": TextParams}
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.abstract import Abstract
+        from latsum.models.compared.abstract import Abstract
 
         self.train_new(Abstract, self.params(NewWriterParams), folder)

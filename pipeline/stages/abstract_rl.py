@@ -17,7 +17,7 @@ class PretrainIntraAttention(WriterStage):
     folder = "data/models/abstract_ml/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.abstract_rl import IntraAttention
+        from latsum.models.compared.abstract_rl import IntraAttention
 
         params = self.params(PretrainingParams)
         self.train_new(IntraAttention, params, folder, params.own_words)
@@ -37,8 +37,8 @@ class TrainSelfCritical(WriterStage):
     inputs = {**WriterStage.inputs, "start": PretrainIntraAttention.folder}
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.abstract_rl import IntraAttention
-        from latsum.models.writing.objectives import SelfCritical
+        from latsum.models.abstractive.objectives import SelfCritical
+        from latsum.models.compared.abstract_rl import IntraAttention
 
         params = self.params(self.sections["{system}"])
         device = self.begin(params)

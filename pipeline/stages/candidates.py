@@ -37,7 +37,7 @@ class Candidates(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.rouge.candidates import best_candidates
+        from latsum.rouge.oracle.candidates import best_candidates
 
         params, language = self.params(CandidateParams), self.params(LanguageParams).language
         columns = shard.read("documents", "id", "sentences", "references")

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from latsum.models.choosing import Document
-from latsum.models.selection import best_sentences, best_unblocked
+from latsum.models.extractive.choosing import Document, best_sentences, best_unblocked
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import PredictParams
 from latsum.pipeline.text_params import LanguageParams
@@ -15,7 +14,7 @@ class PredictCentral(ChoosingStage):
     sections = {"predict": PredictParams, "tokenize": LanguageParams}
 
     def choose(self, documents: Sequence[Document]) -> Iterator[list[int]]:
-        from latsum.models.centrality import lexrank, textrank
+        from latsum.models.extractive.centrality import lexrank, textrank
 
         centrality = {"lexrank": lexrank, "textrank": textrank}[self.system]
         params, language = self.params(PredictParams), self.params(LanguageParams).language

@@ -24,9 +24,8 @@ class PredictCompressed(PredictStage):
     }
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.models.compressor import Compressor
-        from latsum.models.devices import prepare_device
-        from latsum.models.rewriting import rewrite
+        from latsum.models.nn.devices import prepare_device
+        from latsum.models.paper.compress import Compressor, rewrite
 
         params = self.params(CompressParams)
         device = prepare_device(self.device, threads=1)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from latsum.models.compressor_settings import CompressorChoices, CompressorSettings
+from latsum.models.paper.settings import CompressorChoices, CompressorSettings
 from latsum.models.settings import Schedule
 from latsum.pipeline.training import TrainingStage
 
@@ -18,7 +18,7 @@ class TrainCompressor(TrainingStage):
     folder = "data/models/compressor/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.compressor import Compressor, PairLikelihood, Pairs
+        from latsum.models.paper.compress import Compressor, PairLikelihood, Pairs
 
         params = self.params(CompressorParams)
         device = self.begin(params)

@@ -12,7 +12,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from latsum.corpus.overlaps import Overlap, Overlaps
 from latsum.corpus.records import SPLITS, Skipped, Split
-from latsum.corpus.sources import Draw, Source, read_corpus
+from latsum.corpus.sources import Corpus, Draw, read_corpus
 from latsum.errors import LatsumError
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.tables import TEXTS, Row, open_writer, split_file, write_rows
@@ -84,11 +84,11 @@ class Download(Stage):
             logger.warning("%s overlaps.parquet lists them all.", overlaps.describe())
 
 
-def _source(params: DownloadParams) -> Source:
+def _source(params: DownloadParams) -> Corpus:
     from latsum.corpus.cnn_dailymail import cnn_dailymail_source
     from latsum.corpus.folders import Columns, split_tables, table_source
+    from latsum.corpus.formats.stories import story_source
     from latsum.corpus.layouts import find_layout
-    from latsum.corpus.stories import story_source
 
     path, summary = Path(params.path), params.summary_column
     summaries = [summary] if isinstance(summary, str) else summary

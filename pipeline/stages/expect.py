@@ -48,9 +48,8 @@ class TrainExpect(TrainingStage):
     folder = "data/models/expect/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.choosing import Document
-        from latsum.models.expect.objective import DecodedValidation, ForecastLikelihood
-        from latsum.models.expect.starting import adapt
+        from latsum.models.expect.objective import DecodedValidation, ForecastLikelihood, adapt
+        from latsum.models.extractive.choosing import Document
 
         params = self.params(ExpectParams)
         device = self.begin(params)
@@ -69,7 +68,7 @@ class TrainExpect(TrainingStage):
 
     def _model(self, params: ExpectParams) -> "Expect":
         from latsum.models.expect.model import Expect
-        from latsum.models.expect.starting import StemCounts, extended_model, new_model
+        from latsum.models.expect.objective import StemCounts, extended_model, new_model
 
         text = self.params(TextParams)
         settings = ExpectSettings(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from latsum.models.choosing import Document, Length
+from latsum.models.extractive.choosing import Document, Length
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import BlockingParams
 
@@ -12,8 +12,8 @@ class PredictExpect(ChoosingStage):
     inputs = {"documents": "data/tokenize", "model": "data/models/expect/seed-{seed}"}
 
     def choose(self, documents: Sequence[Document]) -> list[list[int]]:
-        from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
+        from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
         model.trigram_blocking = self.params(BlockingParams).trigram_blocking

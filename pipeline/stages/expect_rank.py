@@ -28,8 +28,8 @@ class RankExpect(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
+        from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
         ids, documents = shard.read("documents", "id", "sentences")

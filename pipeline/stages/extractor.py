@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from latsum.models.extractor_settings import ExtractorChoices, ExtractorSettings
+from latsum.models.paper.settings import ExtractorChoices, ExtractorSettings
 from latsum.models.settings import Schedule
 from latsum.pipeline.coverage import write_coverage
 from latsum.pipeline.extractor_training import ExtractorStage
@@ -30,8 +30,8 @@ class TrainExtractor(ExtractorStage):
     folder = "data/models/extract/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.extractor import Extractor
-        from latsum.models.ranker import LabelLikelihood
+        from latsum.models.extractive.ranker import LabelLikelihood
+        from latsum.models.paper.extract import Extractor
 
         params, text = self.params(ExtractorParams), self.params(TextParams)
         device = self.begin(params)

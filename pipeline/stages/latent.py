@@ -4,8 +4,7 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from latsum.models.extractor_settings import ExtractorBehaviour
-from latsum.models.latent_settings import Reinforcement
+from latsum.models.paper.settings import ExtractorBehaviour, Reinforcement
 from latsum.models.settings import Schedule
 from latsum.pipeline.extractor_training import ExtractorStage
 
@@ -26,9 +25,9 @@ class TrainLatent(ExtractorStage):
     folder = "data/models/{system}/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.extractor import Extractor
-        from latsum.models.latent import ExpectedReward
-        from latsum.models.reward import ScoreMatrices
+        from latsum.models.paper.extract import Extractor
+        from latsum.models.paper.latent import ExpectedReward
+        from latsum.models.paper.reward import ScoreMatrices
 
         params = self.params(LatentParams)
         device = self.begin(params)

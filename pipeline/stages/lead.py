@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from latsum.models.choosing import Document
+from latsum.models.extractive.choosing import Document
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import LeadParams
 

@@ -33,7 +33,7 @@ class Oracle(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.rouge.oracle import greedy_oracle
+        from latsum.rouge.oracle.greedy import greedy_oracle
 
         params, language = self.params(OracleParams), self.params(LanguageParams).language
         ids, documents, references = shard.read("documents", "id", "sentences", "references")

@@ -34,7 +34,7 @@ class Pairs(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.rouge.pairs import best_sources
+        from latsum.rouge.oracle.pairs import best_sources
 
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
         highlights = list(map(highlights_of, references))

@@ -14,7 +14,7 @@ class TrainPointer(WriterStage):
     folder = "data/models/pointer/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.pointer_coverage import PointerGenerator
+        from latsum.models.compared.pointer_coverage import PointerGenerator
 
         self.train_new(PointerGenerator, self.params(NewWriterParams), folder)
 
@@ -29,8 +29,8 @@ class AddCoverage(WriterStage):
     inputs = {**WriterStage.inputs, "start": TrainPointer.folder}
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.pointer_coverage import PointerGenerator
-        from latsum.models.writing.objectives import CoveredLikelihood
+        from latsum.models.abstractive.objectives import CoveredLikelihood
+        from latsum.models.compared.pointer_coverage import PointerGenerator
 
         params = self.params(CoverageParams)
         device = self.begin(params)

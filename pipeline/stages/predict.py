@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from latsum.models.selection import best_sentences, best_unblocked
+from latsum.models.extractive.choosing import best_sentences, best_unblocked
 from latsum.pipeline.predict_params import PredictParams
 from latsum.pipeline.sharding import Shard
 from latsum.pipeline.summaries import PredictStage

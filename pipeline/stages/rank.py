@@ -13,17 +13,17 @@ class Rank(ShardedStage):
     name = "rank_{system}"
     inputs = {"documents": "data/tokenize", "model": "data/models/{system}/seed-{seed}"}
     folder = "data/rank/{system}/seed-{seed}"
-    modules = ("latsum.models.{system}",)
+    modules = ("latsum.models.compared.{system}",)
     splits = EVALUATED_SPLITS
     schema = pa.schema(
         {"id": pa.string(), "best_sentence": pa.string(), "scores": pa.list_(pa.float64())}
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.models.architectures import load_model
-        from latsum.models.batches import Documents
-        from latsum.models.devices import prepare_device
-        from latsum.models.ranker import SentenceRanker
+        from latsum.models.catalog import load_model
+        from latsum.models.extractive.ranker import SentenceRanker
+        from latsum.models.nn.batches import Documents
+        from latsum.models.nn.devices import prepare_device
 
         device = prepare_device(self.device, threads=1)
         model = load_model(self.path("model"), SentenceRanker).to(device)
@@ -38,4 +38,4 @@ class Rank(ShardedStage):
 class RankExtractor(Rank):
     """EXTRACT and LATENT train one kind of model."""
 
-    modules = ("latsum.models.extractor",)
+    modules = ("latsum.models.paper.extract",)

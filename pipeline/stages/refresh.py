@@ -6,10 +6,10 @@ from latsum.models.settings import Convolutions
 from latsum.pipeline.ranker_training import RankerParams, TrainRanker
 
 if TYPE_CHECKING:
-    from latsum.models.batches import Documents
-    from latsum.models.ranker import SentenceRanker
-    from latsum.models.training import Objective
-    from latsum.models.validation import RougeValidation
+    from latsum.models.extractive.ranker import SentenceRanker
+    from latsum.models.extractive.validation import RougeValidation
+    from latsum.models.nn.batches import Documents
+    from latsum.models.nn.training import Objective
 
 
 class RefreshParams(RankerParams, Convolutions):
@@ -23,7 +23,7 @@ class TrainRefresh(TrainRanker):
     def objective(
         self, model: "SentenceRanker", documents: "Documents", validate: "RougeValidation"
     ) -> "Objective":
-        from latsum.models.refresh import RewardedCandidates
+        from latsum.models.compared.refresh import RewardedCandidates
 
         columns = (self.stream("candidates", "train", name) for name in ("picks", "rewards"))
         return RewardedCandidates(model, documents, zip(*columns, strict=True), validate)

@@ -31,9 +31,9 @@ class Rewards(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.models.compressor import Compressor
-        from latsum.models.devices import prepare_device
-        from latsum.models.score_matrices import score_matrices
+        from latsum.models.nn.devices import prepare_device
+        from latsum.models.paper.compress import Compressor
+        from latsum.models.paper.reward import score_matrices
 
         device = prepare_device(self.device, threads=1)
         model = Compressor.load(self.path("compressor")).to(device)

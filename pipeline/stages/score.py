@@ -41,7 +41,7 @@ class Score(Stage):
 
     def _score(self, summaries: list[str], split: str, folder: Path) -> dict[str, Any]:
         from latsum.rouge.diagnostics import warn_about_text
-        from latsum.text.languages import script_fault, warn_about_scripts
+        from latsum.text.scripts import script_fault, warn_about_scripts
 
         language = self.params(LanguageParams).language
         documents = split_file(self.path("documents"), split)

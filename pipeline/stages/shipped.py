@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from latsum.models.choosing import Document, Length
+from latsum.models.extractive.choosing import Document, Length
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.choosing import ChoosingStage
 from latsum.pipeline.predict_params import ShippedParams
@@ -13,8 +13,8 @@ class PredictShipped(ChoosingStage):
     package_files = SHIPPED_FILES
 
     def choose(self, documents: Sequence[Document]) -> list[list[int]]:
-        from latsum.models.devices import prepare_device
         from latsum.models.expect.model import Expect
+        from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
         length = Length(sentences=self.params(ShippedParams).sentences)

@@ -30,7 +30,7 @@ class Tokenize(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.text.languages import refuse_unspaced, script_fault, warn_about_scripts
+        from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
         from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
         params = self.params(TokenizeParams)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from latsum.models.writing.settings import Decoding
+from latsum.models.abstractive.settings import Decoding
 from latsum.pipeline.sharding import Shard
 from latsum.pipeline.summaries import PredictStage
 from latsum.pipeline.tables import Row
@@ -11,13 +11,13 @@ from latsum.pipeline.tables import Row
 class Write(PredictStage):
     sections = {"{system}": Decoding}
     inputs = {"documents": "data/tokenize", "model": "data/models/{system}/seed-{seed}"}
-    modules = ("latsum.models.{system}",)
+    modules = ("latsum.models.compared.{system}",)
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.models.architectures import load_model
-        from latsum.models.devices import prepare_device
-        from latsum.models.writing.decoding import write
-        from latsum.models.writing.writer import Writer
+        from latsum.models.abstractive.decoding import write
+        from latsum.models.abstractive.writer import Writer
+        from latsum.models.catalog import load_model
+        from latsum.models.nn.devices import prepare_device
 
         model = load_model(self.path("model"), Writer).to(prepare_device(self.device, threads=1))
         ids, documents = shard.read("documents", "id", "sentences")
@@ -26,4 +26,4 @@ class Write(PredictStage):
 
 
 class WriteMixed(Write):
-    modules = ("latsum.models.abstract_rl",)
+    modules = ("latsum.models.compared.abstract_rl",)

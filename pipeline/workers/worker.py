@@ -107,7 +107,7 @@ def work(url: str, device: str) -> None:
     """Serve every run of this project, until stopped or refused."""
     read_yaml(PARAMS_FILE)  # or else this is no project
     if device.startswith("cuda"):
-        from latsum.models.devices import prepare_device
+        from latsum.models.nn.devices import prepare_device
 
         prepare_device(device, threads=1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Slurm ends a job

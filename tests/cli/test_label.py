@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from latsum.cli import main
 from latsum.corpus.limits import MAX_SENTENCE_CHARACTERS
-from latsum.rouge import search
+from latsum.rouge.oracle import search
 
 ROOT = Path(__file__).resolve().parents[2]
 PUMP, SEAL = "The pump failed on Monday.", "Crews found a cracked seal."

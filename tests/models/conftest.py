@@ -1,13 +1,11 @@
 import pytest
 import torch
 
-from latsum.models import training
-from latsum.models.compressor import Compressor
-from latsum.models.compressor_settings import CompressorSettings
-from latsum.models.devices import prepare_device
-from latsum.models.extractor import Extractor
-from latsum.models.extractor_settings import ExtractorSettings
-from latsum.models.precision import Precision
+from latsum.models.nn import training
+from latsum.models.nn.devices import Precision, prepare_device
+from latsum.models.paper.compress import Compressor
+from latsum.models.paper.extract import Extractor
+from latsum.models.paper.settings import CompressorSettings, ExtractorSettings
 from latsum.models.settings import Schedule
 from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
-from latsum.models.abstract import Abstract
+from latsum.models.compared.abstract import Abstract
 from latsum.pipeline.new_model import new_model
 from latsum.pipeline.text_params import TextParams
 from latsum.pipeline.writer_training import NewWriterParams

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 from latsum.rouge import fast
-from latsum.rouge.arithmetic import five_decimals
 from latsum.rouge.engines import score
-from latsum.rouge.scores import MEASURES
+from latsum.rouge.scores import MEASURES, five_decimals
 from tests.rouge.random_text import ODD, WORDS, table
 
 PUBLISHED = pytest.approx([39.53, 17.29, 36.39], abs=0.01)

@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 from latsum.rouge.fast import score_documents
-from latsum.rouge.pairs import best_sources
-from latsum.rouge.search import best_extracts
+from latsum.rouge.oracle.pairs import best_sources
+from latsum.rouge.oracle.search import best_extracts
 from latsum.text.tokenize import tokenize_document
 
 JOBS = {

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 from latsum.rouge import perl
-from latsum.rouge.release import release_file
-from latsum.rouge.stems import irregular_forms, stem
+from latsum.rouge.stems import irregular_forms, release_file, stem
 
 SUFFIXES = """s es ies sses ss ed eed ing y ly e ll at bl iz ational tional enci ancy izer bly ally
     ently ely ously ization ation ator alism iveness fulness ousness ality ivity bility logy icate

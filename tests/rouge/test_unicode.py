@@ -6,8 +6,8 @@ import pytest
 
 from latsum.rouge.engines import ENGINES, score
 from latsum.rouge.fast import score_documents
-from latsum.rouge.oracle import greedy_oracle
-from latsum.rouge.pairs import best_sources
+from latsum.rouge.oracle.greedy import greedy_oracle
+from latsum.rouge.oracle.pairs import best_sources
 from latsum.rouge.terms import words
 from tests.rouge.random_text import table
 

@@ -17,8 +17,8 @@ def save_extractor(tmp_path_factory):
     def save(**changes):
         import torch
 
-        from latsum.models.extractor import Extractor
-        from latsum.models.extractor_settings import ExtractorSettings
+        from latsum.models.paper.extract import Extractor
+        from latsum.models.paper.settings import ExtractorSettings
         from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 
         torch.manual_seed(0)

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from latsum.errors import LatsumError
-from latsum.models.centrality import lexrank, textrank
-from latsum.models.choosers import load_chooser
-from latsum.models.choosing import Document, Length
-from latsum.models.selection import best_unblocked
+from latsum.models.extractive.centrality import lexrank, textrank
+from latsum.models.extractive.choosers import load_chooser
+from latsum.models.extractive.choosing import Document, Length, best_unblocked
 from tests.summarize.texts import random_sentences
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from latsum.cli.summarize_explain import explain
+from latsum.cli.summarize.explain import explain
 from latsum.summary import Sentence, Summary
 from tests.summarize.texts import DOC, LEAD, SENTENCES
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from latsum.cli import summarize_tables
+from latsum.cli.summarize import tables
 from tests.summarize.texts import DOC, LEAD
 
 READERS = {
@@ -91,7 +91,7 @@ def test_a_pandas_index_and_dtypes_survive(run):
 
 @pytest.mark.parametrize("batch_rows", [1, 256])
 def test_json_types_are_found_from_all_the_rows(run, monkeypatch, batch_rows):
-    monkeypatch.setattr(summarize_tables, "_BATCH_ROWS", batch_rows)
+    monkeypatch.setattr(tables, "_BATCH_ROWS", batch_rows)
     write_lines(
         {"text": DOC, "number": 1, "mixed": True, "tags": [], "huge": 10**30},
         {"text": DOC, "number": 2.5, "mixed": 0.5, "tags": ["a"], "late": 3},

@@ -1,0 +1,166 @@
+"""What `latsum label` reads and writes: a row of labels for each row of the table, in its order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from latsum.corpus.formats.tables import read_rows
+from latsum.corpus.limits import check_document, check_sentences
+from latsum.corpus.records import is_blank
+from latsum.errors import LatsumError
+from latsum.messages import warn_about_rows
+from latsum.rouge.oracle.search import Extract, Method, SearchTooLargeError, best_extracts
+from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
+from latsum.text.tokenize import split_sentences
+
+
+class Example(NamedTuple):
+    id: str
+    place: str  # for messages
+    document: str
+    listed: list[str] | None  # the sentences, if the cell is a list of them
+    references: list[str]  # none is blank
+
+    def sentences(self, language: str, sentence_per_line: bool) -> list[str]:
+        """A list keeps even its blank items, so that the labels line up with it."""
+        sentences = self.listed
+        if sentences is None:
+            spans = split_sentences(self.document, language, sentence_per_line=sentence_per_line)
+            sentences = [self.document[start:end] for start, end in spans]
+        check_sentences(sentences, self.place)
+        return sentences
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A table that is read anew for each pass, since it may not fit in memory."""
+
+    path: Path
+    document_column: str
+    summary_columns: Sequence[str]
+    id_column: str | None
+    encoding: str
+
+    def __iter__(self) -> Iterator[Example]:
+        named_id = [self.id_column] if self.id_column else []
+        required = [self.document_column, *self.summary_columns, *named_id]
+        id_column = self.id_column or "id"
+        for row in read_rows(self.path, required, [id_column], encoding=self.encoding):
+            listed = row.texts(self.document_column) if row.is_list(self.document_column) else None
+            references = (text for column in self.summary_columns for text in row.texts(column))
+            yield Example(
+                row.text(id_column).strip() or str(row.number),
+                row.place,
+                row.text(self.document_column) if listed is None else "\n".join(listed),
+                listed,
+                # References are pooled, so a blank extra one would lower precision.
+                [text for text in references if not is_blank(text)],
+            )
+
+
+def inspect(examples: Examples, language: str) -> None:
+    """Refuse or warn about the table now, before any label is written."""
+    ids, faults, usable = [], [], False
+    for example in examples:
+        texts = [example.document, *example.references]
+        for text in texts:
+            check_document(text, example.place)
+        ids.append(example.id)
+        faults.append(script_fault(texts, language))
+        usable = usable or (bool(example.references) and not is_blank(example.document))
+    if not usable:
+        raise LatsumError(
+            f"{examples.path} has no row with both a document and a summary. "
+            "Check --document-column and --summary-column."
+        )
+    refuse_unspaced(ids, faults)
+    warn_about_scripts(ids, faults, setting="--language")
+
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_BATCH_CHARACTERS = 1_000_000
+_WARNINGS = {
+    "blank document": "the document is blank",
+    "blank summary": "the summary is blank",
+    "no shared word": "the summary shares no word with its document",
+}
+
+
+def parquet_schema() -> "pa.Schema":
+    import pyarrow as pa
+
+    return pa.schema(
+        {
+            "id": pa.string(),
+            "sentences": pa.list_(pa.string()),
+            "labels": pa.list_(pa.int8()),
+            "picks": pa.list_(pa.int32()),
+            "summary": pa.string(),
+            "score": pa.float64(),
+            "warning": pa.string(),
+        }
+    )
+
+
+def label_rows(
+    examples: Iterable[Example],
+    method: Method,
+    max_sentences: int | None,
+    language: str,
+    sentence_per_line: bool,
+) -> Iterator[dict[str, object]]:
+    ids, warnings = [], []
+    for batch in _batches(examples):
+        documents = [example.sentences(language, sentence_per_line) for example in batch]
+        references = [example.references or [""] for example in batch]
+        extracts = best_extracts(documents, references, method, max_sentences, language)
+        for example, sentences in zip(batch, documents, strict=True):
+            try:
+                row = _row(example, sentences, next(extracts))
+            except SearchTooLargeError as error:
+                raise LatsumError(
+                    f"{example.place} (id {example.id!r}) is too large for --method exact: "
+                    f"{error}. Use --method beam, or a lower --max-sentences, such as 3."
+                ) from error
+            ids.append(example.id)
+            warnings.append(row["warning"])
+            yield row
+    for warning, cause in _WARNINGS.items():
+        flags = [each == warning for each in warnings]
+        warn_about_rows(ids, flags, f"{cause}. Such rows keep their place, with no pick.")
+
+
+def _batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    batch, characters = [], 0
+    for example in examples:
+        batch.append(example)
+        characters += len(example.document) + sum(map(len, example.references))
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _row(example: Example, sentences: list[str], extract: Extract) -> dict[str, object]:
+    warning = None
+    if is_blank(example.document):
+        warning = "blank document"
+    elif not example.references:
+        warning = "blank summary"
+    elif not extract.picks:
+        warning = "no shared word"
+    picked = set(extract.picks)
+    return {
+        "id": example.id,
+        "sentences": sentences,
+        "labels": [int(index in picked) for index in range(len(sentences))],
+        "picks": extract.picks,
+        # A hard-wrapped sentence holds line breaks, and here a line is a sentence.
+        "summary": "\n".join(" ".join(sentences[pick].split()) for pick in extract.picks),
+        "score": round(100 * float(extract.score), 3),
+        "warning": warning,
+    }

@@ -1,0 +1,1 @@
+"""`latsum summarize`."""

@@ -1,0 +1,1 @@
+"""Searches for what matches a reference best: labels, compression pairs and candidates."""

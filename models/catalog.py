@@ -1,0 +1,49 @@
+"""Every kind of model that a folder may hold. Its class is imported only when it is needed."""
+
+import json
+import pkgutil
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from latsum.errors import LatsumError
+
+if TYPE_CHECKING:
+    from latsum.models.nn.storage import StoredModel
+
+ModelT = TypeVar("ModelT", bound="StoredModel")
+
+# By the `architecture` in model.json. That name comes from a file, so it may pick only among these.
+ARCHITECTURES = {
+    "extractor": "latsum.models.paper.extract:Extractor",
+    "compressor": "latsum.models.paper.compress:Compressor",
+    "expect": "latsum.models.expect.model:Expect",
+    "extract_cnn": "latsum.models.compared.extract_cnn:ExtractCnn",
+    "summarunner": "latsum.models.compared.summarunner:SummaRuNNer",
+    "refresh": "latsum.models.compared.refresh:Refresh",
+    "abstract": "latsum.models.compared.abstract:Abstract",
+    "pointer_coverage": "latsum.models.compared.pointer_coverage:PointerGenerator",
+    "abstract_rl": "latsum.models.compared.abstract_rl:IntraAttention",
+}
+
+
+def architecture_of(folder: Path) -> object:
+    try:
+        return json.loads((folder / "model.json").read_bytes())["architecture"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise LatsumError(f"The model in {folder} is damaged: {error}") from error
+
+
+def model_class(architecture: object, base: type[ModelT]) -> type[ModelT] | None:
+    if not (isinstance(architecture, str) and architecture in ARCHITECTURES):
+        return None
+    kind = pkgutil.resolve_name(ARCHITECTURES[architecture])
+    return kind if issubclass(kind, base) else None
+
+
+def load_model(folder: Path, base: type[ModelT]) -> ModelT:
+    architecture = architecture_of(folder)
+    if kind := model_class(architecture, base):
+        return kind.load(folder)
+    raise LatsumError(
+        f"{folder} holds a model of kind {architecture!r}, which is no {base.__name__}."
+    )

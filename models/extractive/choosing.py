@@ -1,0 +1,119 @@
+"""What every extractor offers: given a length, it chooses each document's sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Protocol, Self
+
+import numpy as np
+
+from latsum.errors import LatsumError
+from latsum.models.extractive.eligibility import eligible_sentences
+
+
+def best_first(scores: Sequence[float] | np.ndarray) -> list[int]:
+    """Every sentence's index, by falling score. Ties go to the earlier one."""
+    return [int(index) for index in np.argsort(-np.asarray(scores), kind="stable")]
+
+
+def best_sentences(scores: Sequence[float] | np.ndarray, count: int) -> list[int]:
+    """The `count` best-scored sentences, in document order."""
+    return sorted(best_first(scores)[:count])
+
+
+def best_unblocked(
+    sentences: Sequence[str], scores: Sequence[float] | np.ndarray, count: int
+) -> list[int]:
+    """As `best_sentences`, with trigram blocking."""
+    return sorted(islice(blocked_last(sentences, best_first(scores)), count))
+
+
+def blocked_last(sentences: Sequence[str], order: Iterable[int]) -> Iterator[int]:
+    """The order, with each sentence that repeats a trigram of a better one moved to its end."""
+    said: set[tuple[str, str, str]] = set()
+    blocked = []
+    for index in order:
+        own = trigrams(sentences[index])
+        if said.isdisjoint(own):
+            said |= own
+            yield index
+        else:
+            blocked.append(index)
+    yield from blocked
+
+
+def trigrams(sentence: str) -> set[tuple[str, str, str]]:
+    tokens = sentence.split()
+    return set(zip(tokens, tokens[1:], tokens[2:], strict=False))
+
+
+def within_budget(order: Sequence[int], word_counts: Sequence[int], budget: int) -> list[int]:
+    """Each sentence in turn that still fits the budget of words; the first, if none does."""
+    picks = []
+    for index in order:
+        if word_counts[index] <= budget:
+            budget -= word_counts[index]
+            picks.append(index)
+    return picks or list(order[:1])
+
+
+def join_sentences(sentences: Sequence[str], picks: Sequence[int]) -> str:
+    """A sentence a line, as ROUGE-L needs."""
+    return "\n".join(sentences[pick] for pick in picks)
+
+
+@dataclass(frozen=True)
+class Length:
+    """At most one of these is set. With none, the model chooses."""
+
+    sentences: int | None = None
+    words: int | None = None
+    ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        if [self.sentences, self.words, self.ratio].count(None) < 2:
+            raise LatsumError("Give only one length: sentences, words or ratio.")
+        for name, count in (("sentences", self.sentences), ("words", self.words)):
+            if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
+                raise LatsumError(f"{name} must be a whole number from 1 up, not {count!r}.")
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise LatsumError(f"ratio must be above 0 and at most 1, not {self.ratio!r}.")
+
+    def sentence_count(self, available: int) -> int | None:
+        """The exact number of sentences to pick, where this length fixes one."""
+        if self.ratio is not None:
+            return min(available, max(1, round(self.ratio * available)))
+        return self.sentences and min(available, self.sentences)
+
+
+@dataclass(frozen=True)
+class Document:
+    sentences: Sequence[str]  # tokens joined by spaces
+    # Each sentence's words as its writer spaced them, which `Length.words` limits.
+    word_counts: Sequence[int]
+    # False for a repeat, or a scrap such as `| .`. It is read, but never picked.
+    eligible: Sequence[bool]
+
+    @classmethod
+    def of(cls, sentences: Sequence[str], originals: Sequence[str]) -> Self:
+        """From each sentence's tokens and its source. At least one sentence is eligible."""
+        word_counts = [len(original.split()) for original in originals]
+        return cls(sentences, word_counts, eligible_sentences(sentences, originals))
+
+
+@dataclass(frozen=True)
+class Choice:
+    picks: list[int]  # in document order
+    scores: np.ndarray  # one for every sentence
+    # For each stem, the probability that a person's summary holds it. Only EXPECT knows this.
+    expected_words: Mapping[str, float] = field(default_factory=dict)
+
+
+class Chooser(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def sentence_per_line(self) -> bool: ...
+
+    def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]: ...

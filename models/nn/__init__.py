@@ -1,0 +1,1 @@
+"""Layers, batches, devices, model folders, and the one training loop."""

@@ -1,0 +1,132 @@
+"""EXPECT's decoders against the formula, written out plainly, and against real ROUGE."""
+
+import random
+from collections import Counter
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+from latsum.models.expect.decoding import Forecast, decode, greedy
+from latsum.models.expect.settings import Decoding
+from latsum.models.extractive.choosing import Document, Length
+from latsum.rouge.fast import score_documents
+
+STEMS = 12
+NO_PAIR = STEMS**2
+
+
+def case(sentences, stems, pairs, reference_words, scores=None):
+    """Sentences are lists of stem numbers; the pair (a, b) has the number a * STEMS + b."""
+    pair_of = [[*(a * STEMS + b for a, b in pairwise(each)), NO_PAIR] for each in sentences]
+    forecast = Forecast(
+        sentence_of=np.repeat(range(len(sentences)), list(map(len, sentences))),
+        stem_of=np.concatenate(sentences),
+        pair_of=np.concatenate(pair_of),
+        stems=np.array(stems),
+        pairs=np.append(pairs, 0)[: np.concatenate(pair_of).max() + 1],
+        sentences=np.ones(len(sentences)) if scores is None else np.array(scores),
+        reference_words=reference_words,
+    )
+    text = [" ".join(f"w{stem}" for stem in each) for each in sentences]
+    return forecast, Document(text, list(map(len, sentences)), [True] * len(sentences))
+
+
+def random_case(seed, count):
+    draw = np.random.default_rng(seed)
+    sentences = [draw.integers(STEMS, size=draw.integers(1, 8)).tolist() for _ in range(count)]
+    stems = draw.random((STEMS, 3)).cumprod(axis=1)
+    return sentences, *case(sentences, stems, draw.random(NO_PAIR) ** 4, draw.uniform(5, 30))
+
+
+def expected_rouge(sentences, forecast, picks):
+    hits = 0
+    for stem, uses in Counter(stem for pick in picks for stem in sentences[pick]).items():
+        chances = list(forecast.stems[stem])
+        while len(chances) < uses:
+            chances.append(chances[-1] * min(0.99, chances[2] / chances[1]))
+        hits += sum(chances[:uses])
+    pairs = {pair for pick in picks for pair in pairwise(sentences[pick])}
+    hits += sum(forecast.pairs[a * STEMS + b] for a, b in pairs)
+    return hits / (sum(len(sentences[pick]) for pick in picks) + forecast.reference_words)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_short_summaries_are_the_best_of_all_subsets(seed):
+    sentences, forecast, document = random_case(seed, 1 + seed % 9)
+    sizes = range(min(2, len(sentences)), 5)
+    subsets = [subset for size in sizes for subset in combinations(range(len(sentences)), size)]
+    best = max(expected_rouge(sentences, forecast, subset) for subset in subsets)
+    picks = decode(forecast, document, Length(), Decoding(), blocking=False)
+    assert expected_rouge(sentences, forecast, picks) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("sizes", [range(2, 7), range(5, 6)])
+def test_greedy_summaries_come_close_to_the_best_of_all_subsets(sizes):
+    shares = []
+    for seed in range(15):
+        sentences, forecast, document = random_case(seed, 10)
+        subsets = [subset for size in sizes for subset in combinations(range(10), size)]
+        best = max(expected_rouge(sentences, forecast, subset) for subset in subsets)
+        picks = greedy(forecast, document, sizes, None, blocking=False)
+        assert len(picks) in sizes
+        shares.append(expected_rouge(sentences, forecast, picks) / best)
+    assert min(shares) > 0.93
+    assert np.median(shares) == pytest.approx(1)
+
+
+def test_a_greedy_summary_passes_over_a_long_sentence_that_is_best_only_alone():
+    # Alone: 2 * 3.6 / (10 + 10) against 2 * 1.8 / (2 + 10). Both short ones: 2 * 3.6 / (4 + 10).
+    once = [[0.9, 0, 0]] * 4 + [[0, 0, 0]] * 8
+    forecast, document = case([[*range(10)], [0, 1], [2, 3]], once, np.zeros(NO_PAIR), 10)
+    assert greedy(forecast, document, range(1, 4), None, blocking=False) == [1, 2]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_forecast_that_is_certain_expects_the_true_rouge_1(seed):
+    draw = random.Random(seed)
+    reference = draw.sample([*range(STEMS)] * 3, 14)
+    summary = draw.choices(range(STEMS), k=20)
+    chances = [[reference.count(stem) > uses for uses in range(3)] for stem in range(STEMS)]
+    summary = [stem for i, stem in enumerate(summary) if summary[:i].count(stem) < 3]
+    forecast, document = case([summary], np.array(chances, float), np.zeros(NO_PAIR), 14)
+    hits = forecast.hits(np.arange(STEMS), np.bincount(summary, minlength=STEMS)).sum()
+    true = score_documents(document.sentences, [[" ".join(f"w{stem}" for stem in reference)]])
+    assert forecast.rouge(hits, len(summary)) == pytest.approx(true[0, 0, 2], abs=2e-5)
+
+
+def test_what_is_already_covered_earns_nothing_more():
+    once = [[0.9, 0, 0]] * 3 + [[0.4, 0, 0]] * 9
+    forecast, document = case([[0, 1, 2], [2, 1, 0], [3, 4, 5]], once, np.zeros(NO_PAIR), 6)
+    assert decode(forecast, document, Length(sentences=2), Decoding(), False) == [0, 2]
+
+
+def test_only_the_likeliest_eligible_sentences_are_candidates():
+    stems = [[1 - stem / STEMS, 0, 0] for stem in range(STEMS)]
+    scores = [0.1, 0.9, 0.8, 0.7]
+    forecast, document = case([[0], [1], [2], [3]], stems, np.zeros(NO_PAIR), 2, scores)
+    document = Document(document.sentences, document.word_counts, [True, False, True, True])
+    assert decode(forecast, document, Length(sentences=1), Decoding(candidates=2), False) == [2]
+
+
+def test_trigram_blocking_gives_way_only_where_nothing_else_is_left():
+    twice = [[0.9, 0.9, 0]] * 4 + [[0.1, 0, 0]] * 8
+    forecast, document = case([[0, 1, 2, 3], [0, 1, 2], [4, 5]], twice, np.zeros(NO_PAIR), 8)
+    for blocking, count, picks in [(False, 2, [0, 1]), (True, 2, [0, 2]), (True, 3, [0, 1, 2])]:
+        assert decode(forecast, document, Length(sentences=count), Decoding(), blocking) == picks
+        assert greedy(forecast, document, range(count, count + 1), None, blocking) == picks
+
+
+@pytest.mark.parametrize("budget", [1, 9, 40, 700, 10**6])
+def test_a_budget_of_words_is_filled_and_never_passed(budget):
+    _, forecast, document = random_case(0, 300)
+    picks = decode(forecast, document, Length(words=budget), Decoding(), False)
+    room = budget - sum(document.word_counts[pick] for pick in picks)
+    assert room >= 0
+    assert all(count > room for i, count in enumerate(document.word_counts) if i not in picks)
+
+
+@pytest.mark.parametrize("count", [7, 9, 65, 200, 299, 300])
+def test_any_count_is_met_exactly(count):
+    _, forecast, document = random_case(0, 300)
+    assert len(set(decode(forecast, document, Length(sentences=count), Decoding(), False))) == count

@@ -1,0 +1,83 @@
+"""What EXPECT's network is told and taught, against plain counting."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+import torch
+
+from latsum.models.expect import features
+from latsum.models.expect.features import Groups, Reading
+from latsum.models.expect.lexicon import Lexicon, stem_ids
+from latsum.models.expect.network import Pool
+from latsum.models.expect.objective import Example, targets
+from latsum.models.nn.devices import moved
+from latsum.text.vocabulary import SPECIAL_WORDS
+
+LEXICON = Lexicon([*SPECIAL_WORDS, "a", "b", "fail", "pump"], "en")
+
+
+def read(*documents):
+    return Reading([LEXICON.encode(document) for document in documents])
+
+
+def test_words_are_rouges_stems_and_unknown_ones_stay_apart():
+    ids = stem_ids(LEXICON.encode(["pumps failed , pump-failing zork blip zorks ."])).tolist()
+    assert ids[:4] == [7, 6, 7, 6]
+    assert ids[4] == ids[6] != ids[5]
+    assert min(ids[4:]) >= 8
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_counts_of_phrases_stop_at_sentences_and_documents(seed):
+    draw = random.Random(seed)
+    documents = [
+        [draw.choices("abc", k=draw.randrange(9)) for _ in range(draw.randint(1, 12))]
+        for _ in range(3)
+    ]
+    reading = read(*([" ".join([*words, "."]) for words in document] for document in documents))
+    columns = features.repetition(reading, np.zeros(len(reading.places)))
+
+    def counts(size):
+        for document in documents:
+            phrases = [tuple(s[i : i + size]) for s in document for i in range(len(s))]
+            seen = Counter(phrases)
+            yield from (seen[phrase] if len(phrase) == size else 1 for phrase in phrases)
+
+    for size, column in [(1, 0), (2, 4), (3, 5)]:
+        assert np.exp(columns[column]).round().tolist() == list(counts(size))
+    assert columns[6].tolist() == [count > 1 for count in counts(5)]
+    numbers = [n for document in documents for n, words in enumerate(document) for _ in words]
+    assert reading.sentence_numbers.tolist() == numbers
+
+
+def test_a_quotation_is_judged_within_its_sentence():
+    reading = read(["a `` b", "a", "b . '' a"], ["b"])
+    assert features.quotation(reading).tolist() == [0, 1, 0, 0, -1, 0]
+
+
+def test_neighbours_never_come_from_another_document():
+    near = read(["a b", "a"], ["b a"]).neighbourhoods(2).of_word.reshape(-1, 3)
+    assert near.tolist() == [[0, 0, 2], [1, 1, 1], [2, 0, 2], [3, 3, 3], [4, 4, 4]]
+
+
+def test_targets_are_the_share_of_references_that_hold_a_stem_or_a_pair():
+    examples = [
+        Example.of(LEXICON, ["a b pump .", "fail ."], ["a b .\npump a", "b"], [True, False]),
+        Example.of(LEXICON, ["pump fail"], ["pumps failed"], [True, False]),
+    ]
+    reading = Reading([example.document for example in examples])
+    stems, pairs, labels, log_lengths = targets(reading, examples)
+    once, twice, never = [1, 0, 0], [0.5, 0.5, 0], [0, 0, 0]
+    assert stems[reading.stems.of_word].tolist() == [twice, once, [0.5, 0, 0], never, once, once]
+    assert pairs[reading.pairs.of_word].tolist() == [0.5, 0.5, 0, 0, 1, 0]
+    assert labels.tolist() == [True, False, True]
+    assert np.exp(log_lengths) == pytest.approx([2.5, 2])
+
+
+def test_pooling_and_its_gradients(device):
+    pool = moved(Pool.of(Groups.by(np.array([7, 3, 7, 9, 3, 7]))), device)
+    words = torch.arange(6.0, dtype=torch.double, device=device)[:, None].requires_grad_()
+    assert pool.sum(words).flatten().tolist() == [5, 7, 3]
+    assert torch.autograd.gradcheck(lambda each: pool.spread(pool.mean(each) ** 2), words)
