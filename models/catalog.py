@@ -3,7 +3,7 @@
 import json
 import pkgutil
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from latsum.errors import LatsumError
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 ModelT = TypeVar("ModelT", bound="StoredModel")
 
+DESCRIPTION = "model.json"
 # By the `architecture` in model.json. That name comes from a file, so it may pick only among these.
 ARCHITECTURES = {
     "extractor": "latsum.models.paper.extract:Extractor",
@@ -26,11 +27,34 @@ ARCHITECTURES = {
 }
 
 
-def architecture_of(folder: Path) -> object:
+def damaged(folder: Path, file: str, fault: object) -> LatsumError:
+    return LatsumError(
+        f"The model in {folder} is damaged, at {file}: {str(fault).strip().rstrip('.')}. "
+        "Copy the folder again, or train it again."
+    )
+
+
+def read_file(folder: Path, file: str) -> bytes:
     try:
-        return json.loads((folder / "model.json").read_bytes())["architecture"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise LatsumError(f"The model in {folder} is damaged: {error}") from error
+        return (folder / file).read_bytes()
+    except OSError as error:
+        raise LatsumError(
+            f"The model in {folder} needs {file}, which cannot be read: {error.strerror}."
+        ) from error
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    try:
+        description = json.loads(read_file(folder, DESCRIPTION))
+    except ValueError as error:
+        raise damaged(folder, DESCRIPTION, error) from error
+    if not (isinstance(description, dict) and "architecture" in description):
+        raise damaged(folder, DESCRIPTION, "it names no architecture")
+    return description
+
+
+def architecture_of(folder: Path) -> object:
+    return read_description(folder)["architecture"]
 
 
 def model_class(architecture: object, base: type[ModelT]) -> type[ModelT] | None:

@@ -51,6 +51,7 @@ class Decoded(NamedTuple):
 class Writer(StoredModel):
     settings_type: ClassVar[type[WriterSettings]] = WriterSettings
     settings: WriterSettings
+    spells_words = True
     encoder_layer: ClassVar[type[Bidirectional]] = BiLSTM
     blocks_trigrams: ClassVar[bool] = False
     to_keys: nn.Linear  # what attention needs of each source word, worked out once

@@ -2,12 +2,13 @@
 
 import zlib
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from latsum.rouge.terms import stemmer, words
+from latsum.text.vocabulary import Vocabulary
 
 # A code is `stem << KIND_BITS | kind`. The stem of a mark is NO_STEM.
 KIND_BITS = 5
@@ -25,9 +26,9 @@ WORD_KINDS = _CLITIC + 1
 
 
 class Lexicon:
-    def __init__(self, stems: Sequence[str], language: str) -> None:
+    def __init__(self, stems: Vocabulary, language: str) -> None:
         """The first of `stems` is a placeholder, for NO_STEM."""
-        self._ids = {stem: index for index, stem in enumerate(stems)}
+        self._stems = stems
         self._language, self._stem = language, stemmer(language)
         self._token_codes = lru_cache(maxsize=2**17)(self._codes)
 
@@ -39,8 +40,8 @@ class Lexicon:
         codes = array("i")
         for word in words(token, self._language):
             stem = self._stem(word)
-            known = self._ids.get(stem)
-            number = known or len(self._ids) + zlib.crc32(stem.encode()) % _UNKNOWN_STEMS
+            known = self._stems.find(stem)
+            number = known or len(self._stems) + zlib.crc32(stem.encode()) % _UNKNOWN_STEMS
             codes.extend([HYPHEN, number << KIND_BITS | _word_kind(token, word, stem)])
         if token and not codes:
             return array("i", [_MARKS.index(token) if token in _MARKS else len(_MARKS)]).tobytes()

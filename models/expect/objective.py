@@ -137,13 +137,15 @@ class StemCounts:
             spellings = set(words(" ".join(sentences), language))
             self.counts.update(set(map(stemmer(language), spellings)))
 
-    def shares(self, stems: Iterable[str]) -> torch.Tensor:
-        return torch.tensor([(self.counts[stem] + 1) / (self.documents + 1) for stem in stems])
+    def shares(self, stems: Vocabulary) -> torch.Tensor:
+        counts = {stems.find(stem): count for stem, count in self.counts.items()}
+        rows = range(len(stems))
+        return torch.tensor([(counts.get(row, 0) + 1) / (self.documents + 1) for row in rows])
 
 
 def new_model(corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings) -> Expect:
-    stems = commonest_words(corpus.counts, size, min_count)
-    model = Expect(Vocabulary(stems), settings)
+    stems = Vocabulary(commonest_words(corpus.counts, size, min_count))
+    model = Expect(stems, settings)
     model.network.document_shares = corpus.shares(stems)
     return model
 
@@ -152,15 +154,14 @@ def extended_model(
     old: Expect, corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings
 ) -> Expect:
     """Every old stem stays. A new one starts as the unknown word, which it was until now."""
-    known = set(old.vocabulary.words)
-    new = [stem for stem in commonest_words(corpus.counts, size, min_count) if stem not in known]
-    stems = [*old.vocabulary.words, *new]
-    rows = torch.tensor([*range(len(known)), *[UNKNOWN] * len(new)])
+    stems = old.vocabulary.extended(commonest_words(corpus.counts, size, min_count))
+    rows = torch.arange(len(stems))
+    rows[len(old.vocabulary) :] = UNKNOWN
     weights = old.network.state_dict()
     weights["embedding.table.weight"] = weights["embedding.table.weight"][rows]
     # A word that is rare in news can be in every one of these documents.
     weights["document_shares"] = (weights["document_shares"][rows] + corpus.shares(stems)) / 2
-    model = Expect(Vocabulary(stems), settings)
+    model = Expect(stems, settings)
     model.network.load_state_dict(weights)
     return model
 

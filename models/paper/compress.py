@@ -49,6 +49,7 @@ class Compressor(StoredModel):
     architecture = "compressor"
     settings_type = CompressorSettings
     settings: CompressorSettings
+    spells_words = True
 
     def __init__(self, vocabulary: Vocabulary, settings: CompressorSettings) -> None:
         super().__init__(vocabulary, settings)

@@ -53,7 +53,10 @@ def test_lead3_alone_needs_no_model_stage():
     ("file", "stages"),
     [
         ("models/paper/latent.py", {"latent", "latent_tuned"}),
-        ("models/paper/compress.py", {"compressor", "rewards", "predict_latent_compress", "report"}),
+        (
+            "models/paper/compress.py",
+            {"compressor", "rewards", "predict_latent_compress", "report"},
+        ),
         ("models/nn/beam_search.py", {"predict_latent_compress", *WRITER_TRAINERS, *WRITING}),
         ("models/nn/training.py", {*TRAINED, "pointer", "abstract_ml"}),
         ("models/compared/summarunner.py", {"summarunner", "rank_summarunner"}),

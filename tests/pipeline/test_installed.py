@@ -131,7 +131,12 @@ def test_the_commands_work_from_the_wheel(installed):
 
 
 def test_an_upgrade_reruns_the_stages_whose_code_changed_and_no_others(installed):
-    for file in ("models/extractive/centrality.py", "models/paper/latent.py", "pipeline/runner.py", "__init__.py"):
+    for file in (
+        "models/extractive/centrality.py",
+        "models/paper/latent.py",
+        "pipeline/runner.py",
+        "__init__.py",
+    ):
         upgrade(installed, file, '"""', '"""Edited. ')
     assert installed.repro() == ["predict_lexrank@1"]
 

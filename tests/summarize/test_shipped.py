@@ -11,7 +11,6 @@ from latsum import Summarizer
 from latsum.models.shipped import SHIPPED
 from latsum.rouge.engines import score
 from latsum.rouge.scores import MEASURES
-from latsum.text.vocabulary import SPECIAL_WORDS
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,12 +21,12 @@ def f_scores(model, documents, references):
     return {measure: report[measure]["f"] for measure in MEASURES}
 
 
-def test_it_is_small_and_holds_only_weights_and_single_stems():
+def test_it_is_small_and_holds_only_weights_and_hashes():
     names = {file.name for file in SHIPPED.iterdir()}
     assert names == {"README.md", "model.json", "model.safetensors", "vocabulary.json"}
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) <= 10_000_000
-    stems = json.loads((SHIPPED / "vocabulary.json").read_text())[len(SPECIAL_WORDS) :]
-    assert all(re.fullmatch(r"[a-z0-9_-]+", stem) for stem in stems)
+    hashes = json.loads((SHIPPED / "vocabulary.json").read_text())["hashes"]
+    assert all(re.fullmatch(r"[0-9a-f]{16}", each) for each in hashes)
 
 
 def test_it_beats_lead3_on_the_sample_which_it_never_saw():

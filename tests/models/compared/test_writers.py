@@ -101,7 +101,7 @@ def test_a_wide_beam_equals_exhaustive_search(kind, make, seed):
         return model.log_probabilities(source, decoded, words).mean().item()
 
     # The likelihood lends a rare word a little of the unknown word's probability. A search cannot.
-    model.vocabulary.words += [f"unused{number}" for number in range(10**5)]
+    model.vocabulary.entries += [f"unused{number}" for number in range(10**5)]
     every = [tokens for length in (2, 3) for tokens in product([START, 4, g, h], repeat=length)]
     best = as_text(model, max(every, key=mean_log_probability), text)
     assert write(model, [[text]], Decoding(beam_size=100, min_words=2, max_words=3)) == [best]

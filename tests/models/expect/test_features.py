@@ -13,9 +13,9 @@ from latsum.models.expect.lexicon import Lexicon, stem_ids
 from latsum.models.expect.network import Pool
 from latsum.models.expect.objective import Example, targets
 from latsum.models.nn.devices import moved
-from latsum.text.vocabulary import SPECIAL_WORDS
+from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 
-LEXICON = Lexicon([*SPECIAL_WORDS, "a", "b", "fail", "pump"], "en")
+LEXICON = Lexicon(Vocabulary([*SPECIAL_WORDS, "a", "b", "fail", "pump"]), "en")
 
 
 def read(*documents):
