@@ -20,6 +20,8 @@ _UNSPACED = {
     "my": "burmese", "th": "thai", "zh": "chinese",
 }
 # fmt: on
+# ISO's code for an undetermined language. It has all its letters, but no stems or abbreviations.
+OTHER = "und"
 _OTHER_NAMES = {name: code for code, name in (LANGUAGES | _UNSPACED).items()} | {"nb": "no"}
 # Soft hyphens, word joiners and Armenian's stress, question and exclamation marks part no word.
 _WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
@@ -27,7 +29,7 @@ _WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
 
 def check_language(code: str) -> str:
     """The code, if latsum reads that language."""
-    if code in LANGUAGES:
+    if code in LANGUAGES or code == OTHER:
         return code
     base = code.strip().lower().replace("_", "-").partition("-")[0]
     meant = _OTHER_NAMES.get(base, base)
@@ -36,7 +38,8 @@ def check_language(code: str) -> str:
             f"{_UNSPACED[meant].title()} is written without spaces between words, "
             "and latsum cannot find the words of such a script."
         )
-    fix = f"Use {meant!r}." if meant in LANGUAGES else f"Choose from {', '.join(LANGUAGES)}."
+    choices = f"Choose from {', '.join(LANGUAGES)}, or {OTHER} for any other."
+    fix = f"Use {meant!r}." if meant in LANGUAGES else choices
     raise LatsumError(f"latsum has no language {code!r}. {fix}")
 
 

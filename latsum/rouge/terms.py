@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from latsum.languages import LANGUAGES, check_language, lower_case
+from latsum.languages import LANGUAGES, OTHER, check_language, lower_case
 from latsum.rouge.stems import stem
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def stemmer(language: str) -> Callable[[str], str]:
     """The function from one of `words` to its stem. It remembers its results."""
     if check_language(language) == "en":
         return stem
+    if language == OTHER:
+        return str
     from Stemmer import Stemmer
 
     snowball = Stemmer(LANGUAGES[language], maxCacheSize=0)

@@ -1,0 +1,96 @@
+"""The language of texts that name none. `py3langid` finds it, and English wins any doubt."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from latsum.languages import LANGUAGES, OTHER
+
+_SAMPLE_TEXTS = 100
+_SAMPLE_CHARACTERS = 20_000
+_PASSAGE = 200
+_FEWEST_LETTERS = 12
+# A language's leads over English, in log-likelihood, that names seldom give to an English sentence.
+_LEAD = 15
+_LEAD_WITHOUT_NAMES = 4
+_LEAD_WITH_HIDDEN_NAMES = 35
+# On a few words, a language is easily taken for a rarer neighbour, as German is for Luxembourgish.
+_LEAD_OF_A_RARE_LANGUAGE = 8
+_CODES = {"nn": "no", "bs": "sr", "ary": "ar", "arz": "ar"}
+_PUNCTUATION = "\"'`“”„‘’«»‹›()[]{}<>.,:;!?¿¡…*_-–—"
+_LATIN = re.compile("[A-Za-z\xc0-\u024f\u1e00-\u1eff]")
+_NOT_IN_WORDS = re.compile(r"[\d_/\\=@{}<>|]")
+# fmt: off
+_ONLY_ENGLISH = frozenset([
+    "after", "and", "been", "from", "him", "his", "it", "its", "of", "said", "says", "she", "that",
+    "the", "their", "there", "they", "this", "were", "what", "when", "which", "who", "with",
+    "would", "you",
+])
+_BORROWED = re.compile(
+    "(?:attaché|café|cliché|crème|début|décor|déjà|élite|entrée|exposé|façade|fiancée?|jalapeño"
+    "|matinée|naïve|née|piñata|protégée?|purée|résumé|rôle|sauté|séance|soirée|touché)s?"
+)
+# fmt: on
+
+
+def detect_language(texts: Sequence[str]) -> str:
+    """One code for all the texts: a key of `LANGUAGES`, or else `OTHER`."""
+    words = _sample_words(texts)
+    sample = " ".join(words)
+    is_latin = 2 * len(_LATIN.findall(sample)) >= sum(map(str.isalpha, sample))
+    # The library takes half a second to load, which English seldom has to wait for.
+    if is_latin and _is_plainly_english(words):
+        return "en"
+    scores = _log_likelihoods(sample)
+    best = max(scores.keys() - {"en", "zxx"}, key=lambda code: (scores[code], code))
+    known = max((code for code in [*LANGUAGES, *_CODES] if code != "en"), key=scores.__getitem__)
+    is_rare = scores[best] - scores[known] > _LEAD_OF_A_RARE_LANGUAGE
+    code = best if is_rare else known
+    if is_latin and not _beats_english(code, scores, words):
+        return "en"
+    if is_rare:
+        # With no rules to gain and no letter to lose, there is no reason to leave English.
+        return "en" if sample.isascii() else OTHER
+    return _CODES.get(code, code)
+
+
+def _is_plainly_english(words: Sequence[str]) -> bool:
+    if sum(map(len, words)) < _FEWEST_LETTERS and all(map(str.isascii, words)):
+        return True
+    return 14 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words)
+
+
+def _beats_english(code: str, scores: dict[str, float], words: Sequence[str]) -> bool:
+    lead = scores[code] - scores["en"]
+    common = list(filter(str.islower, words))
+    if len(common) in (0, len(words)):  # no capital tells the names from the other words
+        return lead > _LEAD_WITH_HIDDEN_NAMES
+    without_names = _log_likelihoods(" ".join(common))
+    return lead > _LEAD and without_names[code] - without_names["en"] > _LEAD_WITHOUT_NAMES
+
+
+def _log_likelihoods(text: str) -> dict[str, float]:
+    import py3langid
+
+    return dict(py3langid.rank(f" {text} "))
+
+
+def _sample_words(texts: Sequence[str]) -> list[str]:
+    """Words from all through the texts, so that a preface in English decides nothing."""
+    chosen = dict.fromkeys(texts[:: len(texts) // _SAMPLE_TEXTS + 1])
+    share = _SAMPLE_CHARACTERS // max(len(chosen), 1)
+    passages = []
+    for text in chosen:
+        step = _PASSAGE * len(text) // share
+        starts = range((step - _PASSAGE) // 2, len(text), max(step, 1))
+        passages += [text] if len(text) <= share else [text[i : i + _PASSAGE] for i in starts]
+    chunks = unicodedata.normalize("NFKC", " ".join(passages)).split()
+    words = (chunk.strip(_PUNCTUATION) for chunk in chunks)
+    return [
+        word
+        for word in words
+        if len(word) > 1  # a letter on its own is as likely a symbol
+        and any(map(str.isalpha, word))
+        and not (word.isascii() and _NOT_IN_WORDS.search(word))
+        and not _BORROWED.fullmatch(word.lower())
+    ]
