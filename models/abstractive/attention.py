@@ -9,7 +9,7 @@ _LARGEST_SCORE = 30
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
-    return scores.masked_fill(~mask[:, None], -torch.inf).softmax(dim=-1)
+    return scores.masked_fill(~mask[:, None], -torch.inf).float().softmax(dim=-1)
 
 
 def sums_before(values: Tensor, start: Tensor) -> Tensor:

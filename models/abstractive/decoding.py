@@ -6,35 +6,22 @@ import torch
 from torch import Tensor
 
 from latsum.models.abstractive.settings import Decoding
-from latsum.models.abstractive.writer import NEW_SENTENCE, EncodedDocuments, State, Writer
+from latsum.models.abstractive.writer import NEW_SENTENCE, EncodedDocuments, Writer
 from latsum.models.nn.batches import SentenceBatch, by_length
 from latsum.models.nn.beam_search import Step, beam_search
-from latsum.models.nn.copying import Alphabet, spell
+from latsum.models.nn.copying import Alphabet, NextWord, State, Steps, spell
 from latsum.models.nn.devices import device_of
-from latsum.text.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN
+from latsum.text.vocabulary import END, PAD, SPECIAL_WORDS, START
 
 HYPOTHESES_AT_ONCE = {"cpu": 160, "cuda": 512}
 
 
-class _Steps:
-    """Beam search's view of a model."""
+def _steps(model: Writer, source: EncodedDocuments, state: State) -> Steps:
+    def decode(previous: Tensor, state: State) -> tuple[NextWord, State]:
+        following, _, state = model.decode(source, previous, state)
+        return following, state
 
-    def __init__(self, model: Writer, source: EncodedDocuments, state: State) -> None:
-        self.model, self.source, self.state = model, source, state
-        self.alphabet = Alphabet(source.words, model.output_size)
-
-    def probabilities(self, tokens: Tensor) -> Tensor:
-        previous = self.alphabet.words(tokens[:, None])
-        following, _, self.state = self.model.decode(self.source, previous, self.state)
-        return self.alphabet.probabilities(following)[:, 0]
-
-    def __call__(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        self.state = tuple(part[parents] for part in self.state)
-        # The log of zero takes a slow path on a CPU, and most places in the source have it.
-        scores = self.probabilities(tokens)
-        impossible = scores == 0
-        impossible[:, [PAD, UNKNOWN]] = True
-        return scores.clamp_min_(1e-37).log_().masked_fill_(impossible, -torch.inf)
+    return Steps(decode, state, Alphabet(source.words, model.output_size))
 
 
 class NoTrigramTwice:
@@ -64,7 +51,7 @@ def write(model: Writer, documents: Sequence[Sequence[str]], decoding: Decoding)
         source, state = model.encode(sources.batch(rows, device))
         each = torch.arange(len(rows), device=device).repeat_interleave(beam)
         source = source._replace(words=source.words[each], mask=source.mask[each])
-        step = _Steps(model, source, tuple(part[each] for part in state))
+        step = _steps(model, source, tuple(part[each] for part in state))
         outputs = beam_search(
             NoTrigramTwice(step) if model.blocks_trigrams else step,
             len(rows),
@@ -83,7 +70,7 @@ def unroll(
     model: Writer, source: EncodedDocuments, state: State, choose: Callable[[Tensor], Tensor]
 ) -> SentenceBatch:
     """The tokens that `choose` takes from each step's probabilities, up to and with END."""
-    steps, rows = _Steps(model, source, state), len(source.words)
+    steps, rows = _steps(model, source, state), len(source.words)
     tokens = [source.words.new_full((rows,), START)]
     lengths, going = torch.zeros_like(tokens[0]), torch.ones_like(tokens[0], dtype=torch.bool)
     while len(tokens) <= model.settings.max_target_words and going.any():

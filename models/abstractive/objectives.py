@@ -10,10 +10,10 @@ from torch import Tensor
 from latsum.models.abstractive.attention import coverage_losses
 from latsum.models.abstractive.decoding import as_text, drawn, likeliest, unroll, write
 from latsum.models.abstractive.settings import Decoding
-from latsum.models.abstractive.writer import Decoded, EncodedDocuments, State, Writer, shifted
+from latsum.models.abstractive.writer import Decoded, EncodedDocuments, Writer, shifted
 from latsum.models.measures import measure_texts
 from latsum.models.nn.batches import SentenceBatch, by_length
-from latsum.models.nn.copying import Alphabet
+from latsum.models.nn.copying import Alphabet, State
 from latsum.models.nn.devices import device_of, prefetched
 from latsum.models.nn.layers import length_mask
 from latsum.rouge.fast import score_documents

@@ -9,16 +9,13 @@ from torch.nn import functional
 
 from latsum.models.abstractive.settings import WriterSettings
 from latsum.models.nn.batches import SentenceBatch, Sentences
-from latsum.models.nn.copying import NextWord
+from latsum.models.nn.copying import NextWord, State
 from latsum.models.nn.layers import Bidirectional, BiLSTM, WordEmbedding, length_mask
 from latsum.models.nn.storage import StoredModel
 from latsum.text.vocabulary import END, SPECIAL_WORDS, START, Vocabulary
 
 # The word that starts a summary starts each later sentence too, so ROUGE-L gets its lines.
 NEW_SENTENCE = SPECIAL_WORDS[START]
-
-# Each part has a row for each summary, so a search can reorder any system's.
-State = tuple[Tensor, ...]
 
 
 class EncodedDocuments(NamedTuple):

@@ -14,14 +14,8 @@ from torch import Tensor, nn
 
 from latsum.models.abstractive.attention import temporal_attention
 from latsum.models.abstractive.settings import WriterSettings
-from latsum.models.abstractive.writer import (
-    Decoded,
-    EncodedDocuments,
-    State,
-    Writer,
-    shared_product,
-)
-from latsum.models.nn.copying import NextWord, first_places
+from latsum.models.abstractive.writer import Decoded, EncodedDocuments, Writer, shared_product
+from latsum.models.nn.copying import NextWord, State, first_places
 from latsum.models.nn.layers import BiGRU, WordEmbedding
 from latsum.text.vocabulary import Vocabulary
 
@@ -61,5 +55,6 @@ class Abstract(Writer):
         common = readout @ self.output_vectors.table.weight[:size].T + self.output_biases[:size]
         words = source.words[:: len(source.words) // len(source.states)]  # once for each document
         own = shared_product(readout, self.output_vectors(words).mT) + biases[:, None]
+        common = common.float()
         shares = torch.cat([common.logsumexp(dim=-1, keepdim=True), own], dim=-1).softmax(dim=-1)
         return NextWord(common, shares[..., 0], shares[..., 1:])

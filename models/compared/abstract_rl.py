@@ -14,8 +14,8 @@ from torch import Tensor, nn
 
 from latsum.models.abstractive.attention import past_context, temporal_attention
 from latsum.models.abstractive.settings import WriterSettings
-from latsum.models.abstractive.writer import Decoded, EncodedDocuments, State, Writer, run_lstm
-from latsum.models.nn.copying import NextWord
+from latsum.models.abstractive.writer import Decoded, EncodedDocuments, Writer, run_lstm
+from latsum.models.nn.copying import NextWord, State
 from latsum.text.vocabulary import Vocabulary
 
 
@@ -49,5 +49,5 @@ class IntraAttention(Writer):
         # Section 2.3 generates or points, with 2.4's output weights, made from the word vectors.
         weights = self.projection(self.embedding.table.weight[: self.output_size]).tanh()
         logits = features @ weights.T + self.output_biases
-        following = NextWord.gated(logits, self.gate(features).sigmoid(), attention)
+        following = NextWord.gated(logits, self.gate(features), attention)
         return Decoded(following, attention, (hidden, cell, earlier, past))

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from latsum.models.abstractive.attention import CoverageAttention
 from latsum.models.abstractive.settings import WriterSettings
-from latsum.models.abstractive.writer import Decoded, EncodedDocuments, State, Writer, run_lstm
-from latsum.models.nn.copying import NextWord
+from latsum.models.abstractive.writer import Decoded, EncodedDocuments, Writer, run_lstm
+from latsum.models.nn.copying import NextWord, State
 from latsum.text.vocabulary import Vocabulary
 
 
@@ -48,6 +48,6 @@ class PointerGenerator(Writer):
         seen = coverage if self.settings.coverage else None
         attention = self.attention(states, source.keys, source.mask, seen)  # Equations 1, 2 and 11
         both = torch.cat([states, source.context(attention)], dim=-1)  # 3
-        generating = self.gate(torch.cat([both, inputs], dim=-1)).sigmoid()  # 8
-        following = NextWord.gated(self.vocabulary_logits(both), generating, attention)  # 4 and 9
+        gate = self.gate(torch.cat([both, inputs], dim=-1))  # 8
+        following = NextWord.gated(self.vocabulary_logits(both), gate, attention)  # 4 and 9
         return Decoded(following, attention, (hidden, cell, coverage + attention.sum(dim=1)))

@@ -1,24 +1,28 @@
 """A next word that is either generated from the commonest words, or copied from the source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from latsum.text.vocabulary import UNKNOWN
+from latsum.text.vocabulary import PAD, UNKNOWN
 
 
 class NextWord(NamedTuple):
+    """All in 32 bits, whatever the precision of the layers that made it."""
+
     logits: Tensor  # [rows, steps, output words]
     generating: Tensor  # [rows, steps], the softmax's share of the probability
     copied: Tensor  # [rows, steps, source words], each source word's share
 
     @classmethod
-    def gated(cls, logits: Tensor, generating: Tensor, attention: Tensor) -> "NextWord":
-        """What the gate, [rows, steps, 1], does not give to the softmax follows the attention."""
-        return cls(logits, generating[..., 0], (1 - generating) * attention)
+    def gated(cls, logits: Tensor, gate: Tensor, attention: Tensor) -> "NextWord":
+        """`gate`, [rows, steps, 1], is the log odds of generating. Attention gets the rest."""
+        # 1 - sigmoid would leave nothing to copy: from 6.25 in bfloat16, and from 17 in 32 bits.
+        gate = gate.float()
+        return cls(logits.float(), gate[..., 0].sigmoid(), (-gate).sigmoid() * attention)
 
     def log_probabilities(self, words: Tensor, source: Tensor, vocabulary_size: int) -> Tensor:
         """Of the given words, [rows, steps]. Rarer words share the unknown one's probability."""
@@ -54,7 +58,35 @@ class Alphabet:
         generated = following.generating[..., None] * following.logits.softmax(dim=-1)
         probabilities = functional.pad(generated, (0, self.source_tokens.size(1)))
         tokens = self.source_tokens[:, None].expand_as(following.copied)
-        return probabilities.scatter_add_(2, tokens, following.copied.to(probabilities))
+        return probabilities.scatter_add_(2, tokens, following.copied)
+
+
+# Each part has a row for each hypothesis, so a search can reorder any model's.
+State = tuple[Tensor, ...]
+# From the previous words, [rows, steps], and the state before them.
+Decode = Callable[[Tensor, State], tuple[NextWord, State]]
+
+
+class Steps:
+    """A decoder, as a search sees it: a token of the alphabet in, and the next one's scores out."""
+
+    def __init__(
+        self, decode: Decode, state: State, alphabet: Alphabet, banned: Sequence[int] = ()
+    ) -> None:
+        self.decode, self.state, self.alphabet = decode, state, alphabet
+        self.banned = [PAD, UNKNOWN, *banned]
+
+    def probabilities(self, tokens: Tensor) -> Tensor:
+        following, self.state = self.decode(self.alphabet.words(tokens[:, None]), self.state)
+        return self.alphabet.probabilities(following)[:, 0]
+
+    def __call__(self, tokens: Tensor, parents: Tensor) -> Tensor:
+        self.state = tuple(part[parents] for part in self.state)
+        # The log of zero takes a slow path on a CPU, and most places in the source have it.
+        scores = self.probabilities(tokens)
+        impossible = scores == 0
+        impossible[:, self.banned] = True
+        return scores.clamp_min_(1e-37).log_().masked_fill_(impossible, -torch.inf)
 
 
 def spell(tokens: Sequence[int], output_words: Sequence[str], source: str) -> list[str]:

@@ -19,7 +19,7 @@ from torch.nn import functional
 
 from latsum.models.nn.batches import SentenceBatch, Sentences, by_length
 from latsum.models.nn.beam_search import beam_search
-from latsum.models.nn.copying import Alphabet, NextWord, spell
+from latsum.models.nn.copying import Alphabet, NextWord, State, Steps, spell
 from latsum.models.nn.devices import device_of, prefetched
 from latsum.models.nn.layers import (
     BiLSTM,
@@ -30,9 +30,7 @@ from latsum.models.nn.layers import (
 )
 from latsum.models.nn.storage import StoredModel
 from latsum.models.paper.settings import CompressorSettings
-from latsum.text.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
-
-State = tuple[Tensor, Tensor]
+from latsum.text.vocabulary import END, SPECIAL_WORDS, START, Vocabulary
 
 
 class EncodedSentences(NamedTuple):
@@ -81,18 +79,19 @@ class Compressor(StoredModel):
             self.to_values(states),
         )
 
-    def decode(self, previous: Tensor, state: State | None = None) -> tuple[Tensor, State]:
+    def decode(self, previous: Tensor, state: State = ()) -> tuple[Tensor, State]:
         """The decoder's states, [rows, steps, hidden], after each of the `previous` words."""
-        queries, last_state = self.decoder(self.dropout(self.embedding(previous)), state)
-        return queries, last_state
+        before = tuple(part[None] for part in state) or None
+        queries, after = self.decoder(self.dropout(self.embedding(previous)), before)
+        return queries, tuple(part[0] for part in after)
 
     def attend(self, source: EncodedSentences, queries: Tensor) -> NextWord:
         """One row of `queries` may serve every row of `source`."""
         energies = (queries @ source.keys.mT).masked_fill(~source.mask[:, None], -math.inf)
-        attention = energies.softmax(dim=-1)
+        attention = energies.float().softmax(dim=-1)
         mixed = (self.from_decoder(queries) + attention @ source.values).tanh()
-        generating = self.gate(mixed).sigmoid() if self.gate else torch.ones_like(mixed[..., :1])
-        return NextWord.gated(self.output(self.dropout(mixed)), generating, attention)
+        gate = self.gate(mixed) if self.gate else torch.full_like(mixed[..., :1], math.inf)
+        return NextWord.gated(self.output(self.dropout(mixed)), gate, attention)
 
     def log_likelihoods(self, source: EncodedSentences, targets: SentenceBatch) -> Tensor:
         """log p(target | source) for each row, END included."""
@@ -149,20 +148,12 @@ class PairLikelihood:
         return -self.module.log_likelihoods(source, targets).sum(), targets.lengths.sum()
 
 
-class _Decoding:
-    """Beam search's view of the compressor."""
+def _steps(model: Compressor, source: EncodedSentences) -> Steps:
+    def decode(previous: Tensor, state: State) -> tuple[NextWord, State]:
+        queries, state = model.decode(previous, state)
+        return model.attend(source, queries), state
 
-    def __init__(self, model: Compressor, source: EncodedSentences) -> None:
-        self.model, self.source = model, source
-        self.state: State | None = None
-        self.alphabet = Alphabet(source.words, model.output_size)
-
-    def __call__(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        state = self.state and (self.state[0][:, parents], self.state[1][:, parents])
-        queries, self.state = self.model.decode(self.alphabet.words(tokens[:, None]), state)
-        probabilities = self.alphabet.probabilities(self.model.attend(self.source, queries))[:, 0]
-        probabilities[:, [PAD, UNKNOWN, START]] = 0
-        return probabilities.log()
+    return Steps(decode, (), Alphabet(source.words, model.output_size), banned=[START])
 
 
 @torch.no_grad()
@@ -176,7 +167,7 @@ def rewrite(
     for rows in by_length(sources.ids.lengths(), 32):
         hypotheses = torch.arange(len(rows), device=device).repeat_interleave(beam_size)
         outputs = beam_search(
-            _Decoding(model, model.encode(sources.batch(rows, device)).select(hypotheses)),
+            _steps(model, model.encode(sources.batch(rows, device)).select(hypotheses)),
             len(rows),
             beam_size=beam_size,
             min_length=min(min_words, max_words),

@@ -56,7 +56,8 @@ class Extractor(SentenceRanker):
 
     def log_odds(self, states: Tensor) -> Tensor:
         """Equation 3's softmax over two labels, as the log odds of True."""
-        logits: Tensor = self.output(states)
+        # In bfloat16 a probability is 1 from log odds of 6.25, and False would never be drawn.
+        logits: Tensor = self.output(states).float()
         return logits[..., 1] - logits[..., 0]
 
     def cross_entropy(self, batch: DocumentBatch, labels: Tensor) -> Tensor:

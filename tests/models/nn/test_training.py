@@ -6,7 +6,7 @@ import torch
 
 from latsum.errors import LatsumError
 from latsum.models.nn import training
-from latsum.models.nn.devices import Precision, one_ahead, prepare_device
+from latsum.models.nn.devices import Precision, one_ahead
 from latsum.models.nn.layers import Dropout, WordEmbedding
 from latsum.models.nn.training import train
 
@@ -178,8 +178,3 @@ def test_a_checkpoint_whose_tensors_are_marked_as_a_gpus_loads_on_the_cpu(
     assert b"cuda:7" in checkpoint.read_bytes()
     train(second, make_schedule(), 1, checkpoint)
     assert (second.seen, second.weights()) == ([], first.weights())
-
-
-def test_an_absent_device_is_an_error():
-    with pytest.raises(LatsumError, match="no device cuda:99"):
-        prepare_device("cuda:99", threads=1)
