@@ -19,8 +19,6 @@ _PRINTED_LIST = re.compile(r"""\[\s*['"]""")
 
 def data_hints(findings: Findings, text: TokenizeParams) -> Iterator[str]:
     sample = findings.sample
-    if findings.overlaps.found:
-        yield f"{findings.overlaps.describe()} data/download/overlaps.parquet will list them all."
     if text.language == "en" and not _looks_english(sample):
         yield (
             "The text does not look like English. Name its language with --language, "

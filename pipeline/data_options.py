@@ -9,7 +9,7 @@ from latsum.corpus.folders import Columns
 from latsum.corpus.formats.tables import read_rows, read_whole_table
 from latsum.corpus.layouts import Layout
 from latsum.corpus.records import SPLITS
-from latsum.corpus.sources import Corpus, Draw, reason_to_skip
+from latsum.corpus.sources import Corpus, Draw, reason_to_skip, without_copies
 from latsum.corpus.splits import split_called
 from latsum.errors import LatsumError
 
@@ -68,6 +68,7 @@ def choose_draw(source: Corpus) -> Draw:
     share = 0.05 if size > LARGE_CORPUS else 0.15
 
     needed = {split for split in SPLITS if split == "train" or split not in source.given}
+    opening = without_copies(opening)
     for seed in range(1, _SEEDS_TRIED + 1):
         draw = Draw(share, share, seed)
         if needed <= {draw.split(example, source.given) for example in opening}:

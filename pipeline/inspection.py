@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from latsum.corpus.overlaps import Overlaps
 from latsum.corpus.records import Record, Skipped, Split
 from latsum.corpus.sources import Corpus, Draw, read_corpus
 
@@ -15,7 +14,6 @@ SAMPLE_SIZE = 200
 class Findings:
     kept: Counter[Split] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
-    overlaps: Overlaps = field(default_factory=Overlaps)
     sentence_lists: int = 0
     most_references: int = 0
     # The rest is of the training split alone, so that no setting is chosen on held-out text.
@@ -33,7 +31,6 @@ def inspect_corpus(source: Corpus, draw: Draw) -> Findings:
         findings.kept[row.split] += 1
         findings.sentence_lists += row.is_sentence_list
         findings.most_references = max(findings.most_references, len(row.references))
-        findings.overlaps.add(row)
         if row.split == "train":
             findings.document_words.append(len(row.document.split()))
             findings.summary_words += [len(text.split()) for text in row.references]

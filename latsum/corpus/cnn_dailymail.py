@@ -1,7 +1,7 @@
 """Hugging Face's copy of CNN/DailyMail (Hermann et al. 2015; See et al. 2017), pinned."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -50,7 +50,8 @@ def cnn_dailymail_source() -> Corpus:
     tables = [
         SplitFile(path, path.name, split) for split in PUBLISHED for path in _fetch_split(split)
     ]
-    return table_source("CNN/DailyMail", tables, Columns("article", ["highlights"], "id"), "utf-8")
+    columns = Columns("article", ["highlights"], "id")
+    return replace(table_source("CNN/DailyMail", tables, columns, "utf-8"), is_official=True)
 
 
 def _fetch_split(split: Split) -> list[Path]:

@@ -10,9 +10,8 @@ from typing import Annotated, Literal
 import pyarrow as pa
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from latsum.corpus.overlaps import Overlap, Overlaps
 from latsum.corpus.records import SPLITS, Skipped, Split
-from latsum.corpus.sources import Corpus, Draw, read_corpus
+from latsum.corpus.sources import Corpus, Draw, Overlap, read_corpus
 from latsum.errors import LatsumError
 from latsum.pipeline.stage import Stage
 from latsum.pipeline.tables import TEXTS, Row, open_writer, split_file, write_rows
@@ -47,10 +46,9 @@ class Download(Stage):
 
     def produce(self, folder: Path) -> None:
         params = self.params(DownloadParams)
-        source = _source(params)
         draw = Draw(params.validation_share, params.test_share, params.seed)
+        corpus = read_corpus(_source(params), draw)
         skipped: list[Row] = []
-        overlaps = Overlaps()
         kept = Counter[str]()
         pending: dict[str, list[Row]] = {split: [] for split in SPLITS}
         with ExitStack() as stack:
@@ -64,11 +62,10 @@ class Download(Stage):
                 kept[split] += len(pending[split])
                 pending[split].clear()
 
-            for record in read_corpus(source, draw):
+            for record in corpus:
                 if isinstance(record, Skipped):
                     skipped.append(asdict(record))
                     continue
-                overlaps.add(record)
                 pending[record.split].append(asdict(record))
                 if len(pending[record.split]) == params.shard_size:
                     write_shard(record.split)
@@ -78,10 +75,16 @@ class Download(Stage):
 
         counts = ", ".join(f"{kept[split]:,} {split}" for split in SPLITS)
         write_rows(folder / "skipped.parquet", SKIPPED, skipped)
-        logger.info("Kept %s documents. Skipped %d (see skipped.parquet).", counts, len(skipped))
-        write_rows(folder / "overlaps.parquet", OVERLAPS, map(Overlap._asdict, overlaps.found))
-        if overlaps.found:
-            logger.warning("%s overlaps.parquet lists them all.", overlaps.describe())
+        write_rows(folder / "overlaps.parquet", OVERLAPS, map(Overlap._asdict, corpus.overlaps))
+        logger.info("Kept %s documents.", counts)
+        for reason, count in Counter(row["reason"] for row in skipped).items():
+            logger.info("Skipped %s: %s (see skipped.parquet).", f"{count:,}", reason)
+        if corpus.source.is_official and corpus.overlaps:
+            logger.info(
+                "The official split is kept whole. Documents with a copy in an earlier split: %s "
+                "(see overlaps.parquet).",
+                f"{len(corpus.overlaps):,}",
+            )
 
 
 def _source(params: DownloadParams) -> Corpus:

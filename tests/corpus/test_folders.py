@@ -12,7 +12,7 @@ from latsum.errors import LatsumError
 @pytest.fixture
 def folder(tmp_path):
     for name in ("train.csv", "dev.csv", "Test.CSV"):
-        (tmp_path / name).write_text("text,gist\nThe pump failed.,Pump fails\n")
+        (tmp_path / name).write_text(f"text,gist\nSee {name}.,Pump fails\n")
     return tmp_path
 
 
@@ -98,5 +98,8 @@ def test_a_split_with_nothing_usable_is_an_error(folder):
 
 @pytest.mark.slow
 def test_the_real_corpus_is_read_whole(cnndm):
-    counts = Counter(row.split for row in read(cnndm, "article", "highlights"))
+    rows = read(cnndm, "article", "highlights")
+    skipped = Counter(row.split for row in rows if isinstance(row, Skipped))
+    assert skipped == {"train": 4, "validation": 6}  # each shares half its text with a test article
+    counts = Counter(row.split for row in rows)
     assert counts == {"train": 36_685, "validation": 4_368, "test": 11_490}

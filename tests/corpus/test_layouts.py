@@ -9,8 +9,7 @@ import pytest
 from latsum.corpus.folders import Columns
 from latsum.corpus.layouts import find_layout
 from latsum.corpus.limits import MAX_SENTENCE_CHARACTERS, MAX_SENTENCES, check_sentences
-from latsum.corpus.overlaps import Overlaps
-from latsum.corpus.records import SPLITS, Record, Skipped
+from latsum.corpus.records import SPLITS, Skipped
 from latsum.corpus.sources import Draw, read_corpus
 from latsum.errors import LatsumError
 
@@ -151,18 +150,6 @@ def test_split_sentences_are_taken_up_to_the_limits():
         check_sentences(["x"] * (MAX_SENTENCES + 1), "row 4")
     with pytest.raises(LatsumError, match="row 4: a sentence runs for 200,001"):
         check_sentences(["x", "x" * (MAX_SENTENCE_CHARACTERS + 1)], "row 4")
-
-
-def test_only_copies_in_different_splits_overlap():
-    overlaps = Overlaps()
-    for split, id, text in [
-        ("train", "a", "The pump failed."),
-        ("train", "b", "The pump failed."),
-        ("test", "c", "the pump\nfailed ."),
-        ("test", "d", "The pump failed again."),
-    ]:
-        overlaps.add(Record(split, id, text, ["Gist"]))
-    assert overlaps.found == [("test", "c", "train", "a")]
 
 
 def test_the_locale_has_no_effect(tmp_path):

@@ -107,16 +107,18 @@ def test_a_lone_pair_of_files_is_linked_so_that_both_are_tracked(without_git_and
 
 def test_given_splits_lists_and_overlaps_reach_the_tables(without_git_and_dvc, monkeypatch):
     sentences = ["It failed. Then it rained", "Crews came to the", "hall."]
+    texts = [sentences, ["Snow fell."], ["A dam broke."], sentences]
+    splits = {"007": "train", "07": "train", "7": "dev", "8": "test"}
     rows = [
-        {"ID": id, "split": split, "text": sentences, "gist": ["Crews came", "It failed"]}
-        for id, split in [("007", "train"), ("7", "dev"), ("8", "test")]
+        {"ID": id, "split": split, "text": text, "gist": ["Crews came", "It failed"]}
+        for (id, split), text in zip(splits.items(), texts, strict=True)
     ]
-    assert "2 documents are also in" in init("new", "--data", save(rows), *COLUMNS).stderr
+    assert "copy of a test document" in init("new", "--data", save(rows), *COLUMNS).stderr
     monkeypatch.chdir("new")
     project = Project(Path())
-    assert "2 documents are also in" in project.latsum("run", "download").stderr
+    assert "copy of a test document" in project.latsum("run", "download").stderr
+    assert pd.read_parquet("data/download/train.parquet")["id"].tolist() == ["07"]
     assert pd.read_parquet("data/download/overlaps.parquet").to_numpy().tolist() == [
-        ["validation", "7", "train", "007"],
         ["test", "8", "train", "007"],
     ]
     project.run("tokenize")
@@ -178,8 +180,9 @@ def test_only_english_starts_from_the_shipped_model():
 
 
 def test_held_out_summaries_do_not_choose_the_length():
-    sizes = {"train": (3, 2), "validation": (9, 6), "test": (9, 6)}
-    rows = [{**row, "split": split} for split, size in sizes.items() for row in reports(*size)]
+    held_out = reports(21, 6)[3:]
+    parts = {"train": reports(3, 2), "validation": held_out[:9], "test": held_out[9:]}
+    rows = [{**row, "split": split} for split, part in parts.items() for row in part]
     assert plan(rows).fitted["predict"]["sentences"] == 2
 
 
@@ -212,8 +215,8 @@ GERMAN = "Die Pumpe fiel am Montag aus. Das Wasser stand in der Halle."
         (lambda text: text.replace(" and ", " and\n"), {}, None),
         (lambda text: text.replace(". ", ".\n"), {}, "--sentence-per-line"),
         (lambda text: text.replace(". ", ".\n"), {"sentence_per_line": True}, None),
-        (lambda text: f"{text[:9]} {GERMAN * 3}", {}, "--language"),
-        (lambda text: f"{text[:9]} {GERMAN * 3}", {"language": "de"}, None),
+        (lambda text: f"{text[:11]} {GERMAN * 3}", {}, "--language"),
+        (lambda text: f"{text[:11]} {GERMAN * 3}", {"language": "de"}, None),
         (lambda text: str(text.split(". ")), {}, "lists saved as text"),
         (lambda text: text[:9], {}, "swapped"),
     ],

@@ -139,7 +139,7 @@ def story_source(path: Path, encoding: str) -> Corpus:
         raise LatsumError(f"{path} holds no .story file. {_EXPECTED}")
     if listed is not None:
         fix = "A story is used only if its name is the SHA-1 of a line in the URL lists."
-        return Corpus(str(path), examples, frozenset(SPLITS), fix)
+        return Corpus(str(path), examples, frozenset(SPLITS), fix, is_official=True)
     named = stories() if named_split(first[0].path) else []
     return Corpus(str(path), examples, given_splits(named_split(story.path) for story in named))
 

@@ -147,5 +147,6 @@ def test_a_whole_table_keeps_every_column_and_empty_rows(tmp_path, name, text, c
 
 
 def test_the_decoder_loads_no_heavy_library():
-    code = "import sys, latsum.corpus.tables; assert not {'pyarrow', 'openpyxl'} & set(sys.modules)"
+    code = "import sys, latsum.corpus.formats.tables\n"
+    code += "assert not {'pyarrow', 'openpyxl'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,6 +11,7 @@ from latsum.corpus.records import Record, Skipped
 from latsum.corpus.sources import Draw, read_corpus
 from latsum.corpus.splits import hashed_split
 from latsum.errors import LatsumError
+from tests.corpus.made_up import prose
 
 STORY = (
     "The café pump\nfailed.\n\nCrews came.\n\n"
@@ -26,7 +27,7 @@ def read(path, seed=0):
 def write(folder, ids):
     folder.mkdir(parents=True, exist_ok=True)
     for id in ids:
-        (folder / f"{id}.story").write_bytes(f"Story {id}.\n\n{STORY}".encode())
+        (folder / f"{id}.story").write_bytes(f"{prose(id, 20)}\n\n{STORY}".encode())
     return folder
 
 
@@ -66,7 +67,7 @@ def test_an_archive_reads_as_its_folder_and_clutter_has_no_effect(corpus, tmp_pa
     expected = read(corpus)
     assert [row.id for row in expected] == [f"{i:03}" for i in range(30)]
     assert (expected[7].document, expected[7].references) == (
-        f"Story 007.\n\n{PARSED[0]}",
+        f"{prose('007', 20)}\n\n{PARSED[0]}",
         [PARSED[1]],
     )
     write(corpus / "__MACOSX", ["001"])
