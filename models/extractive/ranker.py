@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from latsum.models.extractive.sentence_encoders import sentence_mask
-from latsum.models.nn.batches import DocumentBatch, Documents, Ragged, by_length
+from latsum.models.extractive.sentence_encoders import RankerBatch, RankerInput, sentence_mask
+from latsum.models.nn.batches import DocumentBatch, Ragged, by_length
 from latsum.models.nn.devices import device_of
 from latsum.models.nn.storage import StoredModel
 from latsum.models.settings import RankerSettings
@@ -21,16 +21,16 @@ class SentenceRanker(StoredModel):
         """The log odds that each sentence belongs in the summary, [documents, sentences]."""
         raise NotImplementedError
 
-    def cross_entropy(self, batch: DocumentBatch, labels: Tensor) -> Tensor:
+    def cross_entropy(self, batch: RankerBatch, labels: Tensor) -> Tensor:
         """The negative log-likelihood of each document's labels."""
         likelihoods = label_log_probabilities(self(batch), labels.float())
         return -(likelihoods * sentence_mask(batch)).sum(dim=1)
 
-    def batch_probabilities(self, batch: DocumentBatch) -> Tensor:
+    def batch_probabilities(self, batch: RankerBatch) -> Tensor:
         return probability(self(batch))
 
     @torch.no_grad()
-    def probabilities(self, documents: Documents, batch_size: int = 64) -> list[np.ndarray]:
+    def probabilities(self, documents: RankerInput, batch_size: int = 64) -> list[np.ndarray]:
         """p(True) for every sentence of every document."""
         found = {}
         for rows in by_length(documents.lengths, batch_size):
@@ -55,16 +55,16 @@ class LabelLikelihood:
     def __init__(
         self,
         model: SentenceRanker,
-        documents: Documents,
+        documents: RankerInput,
         labels: Ragged,
         validate: Callable[[], dict[str, float]],
     ) -> None:
         self.module, self.documents, self.labels = model, documents, labels
         self.lengths, self.validate = documents.lengths, validate
 
-    def batch(self, examples: np.ndarray) -> tuple[DocumentBatch, Tensor]:
+    def batch(self, examples: np.ndarray) -> tuple[RankerBatch, Tensor]:
         return self.documents.batch(examples), torch.from_numpy(self.labels.padded(examples)[0])
 
-    def loss(self, batch: tuple[DocumentBatch, Tensor]) -> tuple[Tensor, dict[str, float]]:
+    def loss(self, batch: tuple[RankerBatch, Tensor]) -> tuple[Tensor, dict[str, float]]:
         loss = self.module.cross_entropy(*batch).mean()
         return loss, {"loss": loss.item()}

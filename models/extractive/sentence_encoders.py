@@ -5,12 +5,15 @@ their backward pass fills a tensor of all the words with zeros at every step.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from latsum.models.nn.batches import DocumentBatch, SentenceBatch
+from latsum.models.nn.batches import CPU, DocumentBatch, Documents, SentenceBatch
+from latsum.models.nn.devices import device_of
 from latsum.models.nn.layers import Bidirectional, BiLSTM, Dropout, WordEmbedding, length_mask
 
 # A CPU is fastest while a bucket's gates stay in its cache. A GPU wants few, large calls.
@@ -18,6 +21,17 @@ BUCKET_SENTENCES = {"cpu": 96, "cuda": 1024}
 # From this hidden size on, a CPU trains faster without padding than with its fused kernel.
 STEPWISE_FROM = 200
 CONVOLUTION_WIDTHS = range(1, 8)
+DOCUMENTS_AT_ONCE = 64
+
+
+class VectorBatch(NamedTuple):
+    """Documents whose sentences have been encoded already."""
+
+    vectors: Tensor  # [sentences, size], one document after another
+    lengths: Tensor  # [documents], in sentences
+
+
+RankerBatch = DocumentBatch | VectorBatch
 
 
 class SentenceEncoder(nn.Module):
@@ -54,14 +68,41 @@ class SentenceEncoder(nn.Module):
         parts = words.split([bucket.numel() for bucket in buckets])
         return (part.unflatten(0, own.shape) for part, own in zip(parts, buckets, strict=True))
 
-    def by_document(self, batch: DocumentBatch) -> Tensor:
+    def by_document(self, batch: RankerBatch) -> Tensor:
         """[documents, sentences, size], with zeros past a document's end."""
-        vectors = self.dropout(self(batch.sentences))
+        vectors = batch.vectors if isinstance(batch, VectorBatch) else self(batch.sentences)
+        vectors = self.dropout(vectors)
         mask = sentence_mask(batch)
         return vectors.new_zeros(*mask.shape, self.size).index_put((mask,), vectors)  # type: ignore[no-any-return]
 
 
-def sentence_mask(batch: DocumentBatch) -> Tensor:
+class SentenceVectors:
+    """Stands in for `documents` while `encoder` does not change, so that no word is read twice."""
+
+    @torch.no_grad()
+    def __init__(self, encoder: SentenceEncoder, documents: Documents) -> None:
+        self.lengths = documents.lengths
+        self._offsets = np.concatenate([[0], self.lengths.cumsum()])
+        self._vectors = torch.empty(int(self._offsets[-1]), encoder.size)
+        encoder.eval()
+        for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
+            end = min(first + DOCUMENTS_AT_ONCE, len(documents))
+            batch = documents.batch(np.arange(first, end), device_of(encoder))
+            self._vectors[self._offsets[first] : self._offsets[end]] = encoder(batch.sentences)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def batch(self, rows: np.ndarray, device: torch.device = CPU) -> VectorBatch:
+        parts = [self._vectors[self._offsets[row] : self._offsets[row + 1]] for row in rows]
+        lengths = torch.from_numpy(self.lengths[rows])
+        return VectorBatch(torch.cat(parts).to(device), lengths.to(device))
+
+
+RankerInput = Documents | SentenceVectors
+
+
+def sentence_mask(batch: RankerBatch) -> Tensor:
     return length_mask(batch.lengths, int(batch.lengths.max()))
 
 

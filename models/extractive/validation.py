@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from latsum.models.extractive.choosing import best_sentences
 from latsum.models.extractive.ranker import SentenceRanker
 from latsum.models.measures import measure_summaries
@@ -22,10 +24,9 @@ class RougeValidation:
         self.encoded = Documents(model.vocabulary, model.settings.max_words, documents)
 
     def __call__(self) -> dict[str, float]:
-        return self.measure(self.picks())
+        return self.measure(self.picks(self.model.probabilities(self.encoded)))
 
-    def picks(self) -> list[list[int]]:
-        scores = self.model.probabilities(self.encoded)
+    def picks(self, scores: Sequence[np.ndarray]) -> list[list[int]]:
         return [best_sentences(document, self.summary_sentences) for document in scores]
 
     def measure(self, picks: Sequence[Sequence[int]]) -> dict[str, float]:

@@ -4,7 +4,7 @@ Where the paper is silent: dropout acts on each LSTM's input, and the first sent
 False label. To summarize there are no labels to feed back, so `feedback` says what stands in.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -12,11 +12,11 @@ from torch.nn import functional
 
 from latsum.models.extractive.ranker import SentenceRanker, label_log_probabilities, probability
 from latsum.models.extractive.sentence_encoders import (
+    RankerBatch,
     RecurrentEncoder,
     SentenceEncoder,
     sentence_mask,
 )
-from latsum.models.nn.batches import DocumentBatch
 from latsum.models.nn.layers import BiLSTM, Dropout, WordEmbedding, initialize_uniformly
 from latsum.models.paper.settings import ExtractorSettings
 from latsum.text.vocabulary import Vocabulary
@@ -43,7 +43,7 @@ class Extractor(SentenceRanker):
         """Equation 1."""
         return RecurrentEncoder(embedding, self.settings.hidden_size, self.settings.dropout)
 
-    def encode(self, batch: DocumentBatch) -> tuple[Tensor, Tensor]:
+    def encode(self, batch: RankerBatch) -> tuple[Tensor, Tensor]:
         """hE, [documents, sentences, 2 hidden], and the mask of real sentences."""
         sentences = self.sentence_encoder.by_document(batch)
         return self.dropout(self.document_encoder(sentences, batch.lengths)), sentence_mask(batch)
@@ -60,7 +60,7 @@ class Extractor(SentenceRanker):
         logits: Tensor = self.output(states).float()
         return logits[..., 1] - logits[..., 0]
 
-    def cross_entropy(self, batch: DocumentBatch, labels: Tensor) -> Tensor:
+    def cross_entropy(self, batch: RankerBatch, labels: Tensor) -> Tensor:
         return self.label_losses(*self.encode(batch), labels)
 
     def label_losses(self, encoded: Tensor, mask: Tensor, labels: Tensor) -> Tensor:
@@ -72,13 +72,13 @@ class Extractor(SentenceRanker):
     def unroll(self, encoded: Tensor, choose: Callable[[Tensor], Tensor]) -> tuple[Tensor, Tensor]:
         """Decode step by step, feeding back `choose(p(True))`. Returns the log odds and choices."""
         odds, choices = [], []
-        choice, state = encoded.new_zeros(len(encoded), 1), None
-        for sentence in encoded.split(1, dim=1):
-            output, state = self.decoder(self._decoder_input(sentence, choice), state)
-            odds.append(self.log_odds(output))
+        choice, state = encoded.new_zeros(len(encoded)), self._first_state(encoded)
+        for sentence in encoded.unbind(1):
+            state = self._step(sentence, choice, state)
+            odds.append(self.log_odds(state[0]))
             choice = choose(odds[-1].sigmoid())
             choices.append(choice)
-        return torch.cat(odds, dim=1), torch.cat(choices, dim=1)
+        return torch.stack(odds, dim=1), torch.stack(choices, dim=1)
 
     @torch.no_grad()
     def marginals(self, encoded: Tensor) -> Tensor:
@@ -86,20 +86,30 @@ class Extractor(SentenceRanker):
 
         Each step runs once for each last label, and mixes the results by that label's probability.
         """
-        last_labels = encoded.new_tensor([0, 1]).repeat_interleave(len(encoded))[:, None]
-        found, state = [encoded.new_zeros(len(encoded), 1, dtype=torch.double)], None
-        for sentence in encoded.repeat(2, 1, 1).split(1, dim=1):
-            output, pair = self.decoder(self._decoder_input(sentence, last_labels), state)
-            state = [_mix_halves(part[0], found[-1].float()).repeat(1, 2, 1) for part in pair]
-            found.append(_mix_halves(probability(self.log_odds(output)), found[-1]))
-        return torch.cat(found[1:], dim=1)
+        last_labels = encoded.new_tensor([0, 1]).repeat_interleave(len(encoded))
+        found = [encoded.new_zeros(len(encoded), dtype=torch.double)]
+        twice = encoded.repeat(2, 1, 1)
+        state = self._first_state(twice)
+        for sentence in twice.unbind(1):
+            pair = self._step(sentence, last_labels, state)
+            state = [_mix_halves(part, found[-1].float()[:, None]).repeat(2, 1) for part in pair]
+            found.append(_mix_halves(probability(self.log_odds(pair[0])), found[-1]))
+        return torch.stack(found[1:], dim=1)
 
-    def batch_probabilities(self, batch: DocumentBatch) -> Tensor:
+    def batch_probabilities(self, batch: RankerBatch) -> Tensor:
         encoded, _ = self.encode(batch)
         if self.settings.feedback == "marginal":
             return self.marginals(encoded)
         feed_back = torch.round if self.settings.feedback == "label" else torch.clone
         return probability(self.unroll(encoded, feed_back)[0])
+
+    def _first_state(self, encoded: Tensor) -> Sequence[Tensor]:
+        return [encoded.new_zeros(len(encoded), self.settings.hidden_size)] * 2
+
+    def _step(self, sentence: Tensor, label: Tensor, state: Sequence[Tensor]) -> Sequence[Tensor]:
+        """Equation 2 for one sentence. The whole layer takes longer to set up than to run once."""
+        inputs = self._decoder_input(sentence, label)
+        return torch.lstm_cell(inputs, list(state), *self.decoder.all_weights[0])
 
     def _decoder_input(self, encoded: Tensor, previous: Tensor) -> Tensor:
         one_hot = torch.stack([1 - previous, previous], dim=-1)

@@ -6,7 +6,7 @@ The paper draws one sample and subtracts a learned baseline. `Reinforcement` can
 - `label_weight` keeps some of EXTRACT's loss, so that the probabilities go on ranking sentences.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +14,19 @@ import torch
 from torch import Tensor, nn
 
 from latsum.models.extractive.ranker import label_log_probabilities
-from latsum.models.nn.batches import DocumentBatch, Documents, Ragged
+from latsum.models.extractive.sentence_encoders import RankerBatch, RankerInput
+from latsum.models.nn.batches import Ragged
 from latsum.models.nn.devices import device_of
 from latsum.models.paper.extract import Extractor
 from latsum.models.paper.reward import ScoreBatch, ScoreMatrices, summary_reward
 from latsum.models.paper.settings import Reinforcement
 
+# Of the first samples' length, and of the best validation score.
+COLLAPSED_GROWTH, COLLAPSED_SCORE = 2, 0.97
+
 
 class RewardedBatch(NamedTuple):
-    documents: DocumentBatch
+    documents: RankerBatch
     scores: ScoreBatch
     labels: Tensor
 
@@ -33,7 +37,7 @@ class ExpectedReward:
     def __init__(
         self,
         model: Extractor,
-        documents: Documents,
+        documents: RankerInput,
         scores: ScoreMatrices,
         labels: Ragged,
         recipe: Reinforcement,
@@ -57,6 +61,21 @@ class ExpectedReward:
         if weight := self.recipe.label_weight:
             loss = loss + weight * self.model.label_losses(encoded, mask, batch.labels).mean()
         return loss, measures
+
+    def collapse(self, curve: Sequence[dict[str, float]]) -> str | None:
+        """`R_r` never falls when a sentence is added, so a low `alpha` comes to choose all.
+
+        Long samples alone may pass. It is a collapse once they no longer rank the sentences.
+        """
+        usual, now = max(curve[1]["summary_sentences"], 1), curve[-1]["summary_sentences"]
+        scores = [point["validation_score"] for point in curve if "validation_score" in point]
+        if now <= COLLAPSED_GROWTH * usual or scores[-1] >= COLLAPSED_SCORE * max(scores):
+            return None
+        return (
+            f"LATENT collapsed: its samples grew from {usual:.1f} sentences to {now:.1f}, and "
+            "its validation score fell. "
+            f"`alpha` is {self.recipe.alpha:g}; a higher one keeps them short."
+        )
 
     def _reinforce(
         self, scores: ScoreBatch, encoded: Tensor, mask: Tensor

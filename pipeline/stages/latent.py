@@ -42,7 +42,7 @@ class TrainLatent(ExtractorStage):
         rouge = self.rouge_validation(model, params.validation_sentences)
 
         def validate() -> dict[str, float]:
-            picks = rouge.picks()
+            picks = rouge.picks(model.probabilities(rouge.encoded))
             reward = held_out_scores.mean_reward(picks, params.alpha)
             return {"validation_reward": reward, **rouge.measure(picks)}
 

@@ -161,7 +161,7 @@ def test_the_coverage_loss_teaches_a_stuck_decoder_to_move_on(make, fit, seed):
     before = repeats(model)
     curve = fit(CoveredLikelihood, model, words_to_copy, 1.0, lr=0.2)
     assert repeats(model) < before - 0.1
-    assert curve[-1]["coverage"] < curve[0]["coverage"]
+    assert curve[-1]["coverage"] < curve[1]["coverage"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -180,7 +180,9 @@ def test_temporal_attention_moves_a_stuck_decoder_on(make, monkeypatch, seed):
 def test_self_critical_training_raises_the_reward(make, fit, device):
     model = make(IntraAttention).to(device)
     curve = fit(SelfCritical, model, named_after_the_key, 0, epochs=3, lr=0.01)
-    first, last = (np.mean([point["reward"] for point in part]) for part in (curve[:3], curve[-3:]))
+    first, last = (
+        np.mean([point["reward"] for point in part]) for part in (curve[1:4], curve[-3:])
+    )
     assert last > first + 0.1
 
 

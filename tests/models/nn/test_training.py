@@ -1,3 +1,4 @@
+import logging
 import threading
 
 import numpy as np
@@ -8,7 +9,7 @@ from latsum.errors import LatsumError
 from latsum.models.nn import training
 from latsum.models.nn.devices import Precision, one_ahead
 from latsum.models.nn.layers import Dropout, WordEmbedding
-from latsum.models.nn.training import train
+from latsum.models.nn.training import train, train_keeping
 
 
 class Toy:
@@ -27,9 +28,10 @@ class Toy:
         return torch.tensor(examples)
 
     def loss(self, examples):
-        if len(self.seen) == self.die_at:
-            raise KeyboardInterrupt
-        self.seen.append(examples.tolist())
+        if self.module.training:
+            if len(self.seen) == self.die_at:
+                raise KeyboardInterrupt
+            self.seen.append(examples.tolist())
         loss = self.scale * (self.module(examples).float() - 1).square().mean()
         return loss, {"loss": loss.item()}
 
@@ -48,7 +50,7 @@ def checkpoint(tmp_path):
 
 @pytest.mark.parametrize("die_at", [1, 3, 5, 7, 14])
 def test_a_resumed_run_equals_an_unbroken_one(make_schedule, checkpoint, die_at):
-    schedule, scores = make_schedule(epochs=3, batch_size=5), [1, 3, 2]
+    schedule, scores = make_schedule(epochs=3, batch_size=5), [0, 1, 3, 2]
     whole = Toy(scores=scores)
     curve = train(whole, schedule, 1, checkpoint.with_name("other.pt"))
 
@@ -62,11 +64,58 @@ def test_a_resumed_run_equals_an_unbroken_one(make_schedule, checkpoint, die_at)
 
 
 def test_the_best_validations_weights_are_kept(make_schedule, checkpoint):
-    toy = Toy(scores=[1, 2, 7, 3])
+    toy = Toy(scores=[0, 1, 2, 7, 3])
     schedule = make_schedule(epochs=2, batch_size=4, validations_per_epoch=2)
     curve = train(toy, schedule, 1, checkpoint)
-    assert toy.weights() == toy.snapshots[2] != toy.snapshots[3]
+    assert toy.weights() == toy.snapshots[3] != toy.snapshots[4]
     assert [point["epoch"] for point in curve if point["kept"]] == [1.5]
+
+
+def test_training_that_only_does_harm_leaves_the_first_weights(make_schedule, checkpoint, caplog):
+    toy = Toy(scores=[5, 4, 5])
+    before = toy.weights()
+    curve = train(toy, make_schedule(epochs=2), 1, checkpoint)
+    assert toy.weights() == before != toy.snapshots[-1]
+    assert [point["step"] for point in curve if point["kept"]] == [0]
+    assert "first weights are kept" in caplog.text
+
+
+def test_each_keeper_gets_the_weights_that_its_own_score_chose(make_schedule, checkpoint):
+    toy, twin, others = Toy(scores=[0, 9, 1, 2]), Toy(), iter([0.0, 1.0, 9.0, 2.0])
+    toy.validate = lambda: Toy.validate(toy) | {"other": next(others)}
+    keepers = {"validation_score": toy.module, "other": twin.module}
+    curves = train_keeping(keepers, toy, make_schedule(epochs=3), 1, checkpoint)
+    assert [toy.weights(), twin.weights()] == toy.snapshots[1:3]
+    assert [point["epoch"] for point in curves["other"] if point["kept"]] == [2]
+
+
+def test_each_epoch_prints_the_mean_loss_of_all_its_steps(make_schedule, checkpoint, caplog):
+    toy, losses = Toy(rows=24), []
+    loss = toy.loss
+
+    def recorded(batch):
+        value, measures = loss(batch)
+        if toy.module.training:
+            losses.append(value.item())
+        return value, measures
+
+    toy.loss = recorded
+    with caplog.at_level(logging.INFO):
+        train(toy, make_schedule(epochs=2, batch_size=1), 1, checkpoint)
+    assert f"Epoch 1 of 2: mean loss {np.mean(losses[:24]):.4g}." in caplog.messages
+    assert f"Epoch 2 of 2: mean loss {np.mean(losses[24:]):.4g}." in caplog.messages
+
+
+def test_a_collapse_ends_the_run_for_good(make_schedule, checkpoint, caplog):
+    first, again = Toy(scores=[0, 2, 1]), Toy()
+    first.collapse = lambda curve: "It collapsed." if len(curve) > 7 else None
+    schedule = make_schedule(epochs=3, batch_size=5)
+    curve = train(first, schedule, 1, checkpoint)
+    assert (len(first.seen), first.weights()) == (10, first.snapshots[1])
+    assert curve[-1]["validation_score"] == 1
+    assert "Training stopped at epoch 2.00. It collapsed." in caplog.messages
+    assert train(again, schedule, 1, checkpoint) == curve
+    assert again.seen == []
 
 
 def test_each_epoch_and_each_seed_has_its_own_order(make_schedule, tmp_path):
@@ -99,7 +148,9 @@ def test_the_gradient_is_clipped(make_schedule, checkpoint):
     assert np.linalg.norm(np.subtract(toy.weights(), before)) == pytest.approx(0.5, rel=1e-3)
 
 
-@pytest.mark.parametrize(("decay", "rates"), [(False, [0.1] * 3), (True, [0.075, 0.05, 0.025])])
+@pytest.mark.parametrize(
+    ("decay", "rates"), [(False, [0.1] * 4), (True, [0.1, 0.075, 0.05, 0.025])]
+)
 def test_adam_without_memory_moves_a_weight_by_the_rate(make_schedule, checkpoint, decay, rates):
     toy = Toy(rows=5)
     train(toy, make_schedule(epochs=4, lr=0.1, lr_decay=decay, betas=[0.0, 0.0]), 1, checkpoint)
@@ -114,8 +165,8 @@ def test_float16_skips_the_steps_that_overflow_and_then_learns(
     toy = Toy(rows=5, scale=100.0)
     before = toy.weights()
     curve = train(toy, make_schedule(epochs=60, lr=0.1), 1, checkpoint)
-    assert toy.snapshots[0] == before
-    assert curve[-1]["loss"] < curve[0]["loss"] / 10
+    assert toy.snapshots[1] == before
+    assert curve[-1]["loss"] < curve[1]["loss"] / 10
 
 
 def test_the_next_batch_is_made_while_this_one_is_in_use():

@@ -130,6 +130,27 @@ def test_rewards_alone_teach_it_to_find_a_keyword(
     objective = make_objective(model, documents, scores, validate=validate, alpha=1.0, **recipe)
     curve = train(objective, make_schedule(epochs=4, lr=0.01), 1, tmp_path / "checkpoint.pt")
     assert validate()["validation_score"] > 0.9
-    assert curve[-1]["reward"] > curve[0]["reward"] + 0.4
-    assert curve[-1]["entropy"] < curve[0]["entropy"] / 2
+    assert curve[-1]["reward"] > curve[1]["reward"] + 0.4
+    assert curve[-1]["entropy"] < curve[1]["entropy"] / 2
     assert curve[-1]["summary_sentences"] == pytest.approx(1, abs=0.3)
+
+
+@pytest.mark.parametrize(("alpha", "collapses"), [(0.0, True), (1.0, False)])
+def test_a_low_alpha_comes_to_choose_everything_and_is_stopped_by_name(
+    make_extractor, make_schedule, vocabulary, tmp_path, caplog, alpha, collapses
+):
+    model = make_extractor()
+    with torch.no_grad():
+        model.output.bias.copy_(torch.tensor([0.8, -0.8]))
+    texts, _ = keyword_documents(800, seed=1)
+    # Each sentence explains a highlight of its own, so each raises the recall.
+    scores = [np.diag([1.0 if "key" in each else 0.2 for each in text]) for text in texts]
+    documents, held_out = (Documents(vocabulary, 11, each) for each in (texts, texts[:50]))
+
+    def validate():  # how far apart it holds a document's sentences
+        return {"validation_score": float(np.mean([*map(np.ptp, model.probabilities(held_out))]))}
+
+    objective = make_objective(model, documents, scores, None, validate, alpha=alpha, **RECIPES[1])
+    curve = train(objective, make_schedule(epochs=3, lr=0.01), 1, tmp_path / "checkpoint.pt")
+    assert (curve[-1]["epoch"] < 3) == collapses
+    assert (f"`alpha` is {alpha:g}" in caplog.text) == collapses
