@@ -27,7 +27,7 @@ from latsum.models.paper.compress import PairLikelihood, Pairs, rewrite
 from latsum.models.paper.latent import ExpectedReward
 from latsum.models.paper.reward import ScoreMatrices, score_matrices
 from latsum.models.paper.settings import Reinforcement
-from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
+from latsum.text.vocabulary import SPECIAL_WORDS, UNKNOWN, Vocabulary
 from tests.models.simulated_gpu import WrongDeviceError, simulated_gpu
 
 DOCUMENTS = [
@@ -229,6 +229,8 @@ def test_a_loss_and_its_gradient_in_half_precision_are_those_in_32_bits(
     for name, weights in model.named_parameters():
         if name in ("gate.bias", "output.bias", "content.bias", "sentence_head.bias"):
             weights.data[-1] += gate
+        if name in ("output_biases", "vocabulary_logits.1.bias"):
+            weights.data[UNKNOWN] -= gate  # so that a name has to be copied
     objective = CASES[case][1](model).objective
 
     def loss_and_gradient(precision):
