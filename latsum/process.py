@@ -7,11 +7,13 @@ import os
 
 import click
 
+from latsum.messages import printable
+
 
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = f"{record.levelname.title()}: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + self.format(record), err=True)
+        click.echo(prefix + printable(self.format(record)), err=True)
 
 
 def send_messages_to_stderr() -> None:

@@ -13,6 +13,7 @@ from latsum.cli.show import show
 from latsum.cli.summarize.command import summarize
 from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
+from latsum.messages import printable
 from latsum.process import set_up_process
 
 
@@ -23,7 +24,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` leaves
         except (LatsumError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
+        except click.ClickException as error:
+            error.message = printable(error.message)
+            raise
 
 
 @click.group(

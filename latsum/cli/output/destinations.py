@@ -1,7 +1,7 @@
 """An output file that is whole or absent, and that never replaces an input."""
 
 import os
-import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from latsum.errors import LatsumError
-from latsum.whole_files import writing_whole
+from latsum.whole_files import naming_failed_writes, writing_whole
 
 
 def check_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> None:
@@ -32,15 +32,16 @@ def check_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> Non
 def destination(path: Path | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that takes its name only once it is whole."""
     if path is None:
-        yield sys.stdout.buffer
+        with naming_failed_writes("standard output"):
+            yield sys.stdout.buffer
     elif _is_stream(path):
-        with path.open("wb") as stream:
+        with naming_failed_writes(path), path.open("wb") as stream:
             yield stream
     else:
         path = path.resolve()
         with writing_whole(path) as partial, partial.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, partial)
+            if path.exists():  # a private file stays private, and ours must stay writable to sync
+                partial.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)
             yield file
 
 

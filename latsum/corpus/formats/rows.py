@@ -54,6 +54,11 @@ class Row:
         text = str(cell)
         if len(text) > MAX_CHARACTERS:
             raise too_long(f"{self.place}, column {column!r}")
+        if 8 * text.count("\0") > len(text):  # a stray one, as PDFs leave, does no harm
+            raise LatsumError(
+                f"{self.place}: the column {column!r} is full of NUL characters, as UTF-16 is when "
+                "it is read in another encoding. Read its source again, as UTF-16."
+            )
         try:
             text.encode()
         except UnicodeEncodeError as error:  # JSON can spell half of a surrogate pair

@@ -2,6 +2,7 @@ import csv
 import json
 import random
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -78,6 +79,14 @@ def test_a_key_that_some_lines_omit_is_null(tmp_path):
         ("t.csv", 'report,gist\na,"open\nb,"c"\nd,e\n', "line 2: a quote is not closed"),
         ("t.csv", CLEAN.encode("cp1252"), "not utf-8 text.*--encoding"),
         ("t.csv", CLEAN.encode("utf-16"), "not utf-8 text.*--encoding"),
+        ("t.csv", "report,gist\na,b\n".encode("utf-16-le"), "NUL.*utf-16-le.*--encoding"),
+        ("t.jsonl", JSON_LINES.encode("utf-16-be"), "NUL.*--encoding"),
+        ("t.json", JSON_LINES.encode("utf-32-le"), "NUL.*--encoding"),
+        ("t.csv", CLEAN + "8,a,b" + "\0" * 99, "NUL characters, so it is damaged"),
+        ("t.jsonl", json.dumps({"report": "I\0t\0", "gist": "b"}), "line 1.*full of NUL"),
+        ("t.tsv", 'report\tgist\na\t"b\nc\td\ne\tA 5"\n', "line 2: a quote opens.*line 4"),
+        ("t.tsv", 'report\tgist\n"A," he said\tb\nc\td\ne\n', "line 4: the header has 2"),
+        ("t.tsv", 'report\tgist\n"a\nb"\tc\nd\t"cut\n', "line 4: a quote is not closed"),
         ("t.csv", "", "no rows"),
         ("t.jsonl", JSON_LINES + '{"report": "cut', "line 3 is not JSON"),
         ("t.jsonl", json.dumps(OBJECTS), "line 1 is not an object"),
@@ -99,7 +108,7 @@ def test_a_missing_parquet_column_lists_the_real_ones(tmp_path):
         read(tmp_path / "t.parquet")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "UTF8"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "UTF8"])
 def test_a_named_encoding_is_used(tmp_path, encoding):
     assert read(tmp_path / "t.csv", CLEAN.encode(encoding), encoding) == ROWS
 
@@ -140,3 +149,27 @@ def test_random_cells_come_back_as_written(tmp_path, separator):
     with (tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("id", "report", "gist"), *rows])
     assert read(tmp_path / "t.csv") == rows
+
+
+@pytest.mark.parametrize("separator", ["\t", "|"])
+@pytest.mark.parametrize("width", [1, 3])
+def test_quotes_are_text_in_a_file_that_was_written_with_no_quoting(tmp_path, separator, width):
+    texts = ['"It failed," he said.', '"It failed. It rained.', '"Stop."', 'The pipe is 5"', "A, b"]
+    rows = [["report", "id", "gist"], *([text, "1", text] for text in texts)]
+    (tmp_path / "t.tsv").write_text("".join(separator.join(row[:width]) + "\n" for row in rows))
+    assert [row.text("report") for row in read_rows(tmp_path / "t.tsv", ["report"])] == texts
+
+
+@pytest.mark.parametrize("columns", [["report"], ["id", "report"], ["report", "id", "gist"]])
+def test_a_tsv_that_pandas_wrote_keeps_its_line_breaks_and_quotes(tmp_path, columns):
+    texts = ['"It failed," he said.\n\nIt rained.', "A, b", 'The pipe is 5"', "A\tb"]
+    pd.DataFrame(dict.fromkeys(columns, texts)).to_csv(tmp_path / "t.tsv", sep="\t", index=False)
+    assert [row.text("report") for row in read_rows(tmp_path / "t.tsv", ["report"])] == texts
+
+
+def test_a_typed_row_does_not_change_the_quoted_ones_above_it(tmp_path):
+    content = 'report\tgist\n"""No,"" he said."\ta\n"Yes," she said.\tb\n'
+    assert [row[1] for row in read(tmp_path / "t.tsv", content)] == [
+        '"No," he said.',
+        '"Yes," she said.',
+    ]
