@@ -1,8 +1,8 @@
 """Averages and intervals from the very resamples that ROUGE-1.5.5 draws."""
 
 import numpy as np
-from numba import njit
 
+from latsum.rouge.compiled import compiled, heed_signals
 from latsum.rouge.scores import Floats, five_decimals
 
 _RESAMPLES = 1000
@@ -20,11 +20,13 @@ def bootstrap(per_document: Floats) -> tuple[Floats, Floats]:
     return five_decimals(average), five_decimals(means[_INTERVAL_RANKS, :, -1].T)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _resample_means(rows: Floats) -> Floats:
     count, width = rows.shape
     sums = np.zeros((_RESAMPLES, width))
+    steps = 0
     for seed in range(_RESAMPLES):
+        steps = heed_signals(steps + rows.size)
         state = np.uint64((seed << 16) + 0x330E)  # Perl's `rand` is drand48
         for _ in range(count):
             state = (state * np.uint64(0x5DEECE66D) + np.uint64(0xB)) & np.uint64(2**48 - 1)

@@ -9,9 +9,9 @@ from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from latsum.rouge.compiled import compiled
 from latsum.rouge.terms import stemmer, words
 
 _ALPHABET = " " + string.digits + string.ascii_lowercase
@@ -51,7 +51,7 @@ def number_words(text: str) -> NumberedWords:
         bits += 2
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _number(
     digits: NDArray[np.uint8], line_count: int, bits: int
 ) -> tuple[bool, NDArray[np.int32], NDArray[np.int64], NDArray[np.uint8]]:

@@ -10,24 +10,25 @@ from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numba import njit
 
 from latsum.errors import LatsumError
+from latsum.rouge.compiled import compiled, heed_signals
 from latsum.rouge.encoding import EncodedTexts, Indices, Stems, encode, offsets
 from latsum.rouge.scores import Floats, check_lists, check_references, measure_weights
 
 _TOLERANCE = 1e-12  # equal fractions can differ in their last bit
+_SPREAD = 0x2545F4914F6CDD1D
 
 
 class _References(NamedTuple):
     latest: Indices  # by stem: its last position, or -1
-    earlier: Indices  # by position: the same stem's previous position, or -1
-    follower: Indices  # by position: the next stem in the same reference, or -1
+    keys: Indices  # by position: the key of the bigram that starts there
+    slots: Indices  # a hash table of such positions, with -1 where it is free
     counts: Indices  # [n-gram ids, references]
     sizes: Indices  # the pooled numbers of unigrams and of bigrams
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def pick_sentences(
     stems: Stems,
     text_starts: Indices,
@@ -42,6 +43,7 @@ def pick_sentences(
     gains = np.zeros(first_sentences[-1])
     counts = np.zeros(len(first_sentences) - 1, np.int64)
     latest = np.full(stem_count, -1, np.int64)
+    steps = 0
     for document in range(len(counts)):
         bounds = text_starts[first_references[document] : first_references[document + 1] + 1]
         references = _index_references(stems, bounds, latest)
@@ -49,47 +51,65 @@ def pick_sentences(
         room = slice(first, first + min(limit, last - first))
         starts = text_starts[first : last + 1]
         counts[document] = _search(stems, starts, references, weights, picks[room], gains[room])
+        steps = heed_signals(steps + (counts[document] + 1) * (starts[-1] - starts[0]))
         for stem in stems[bounds[0] : bounds[-1]]:
             latest[stem] = -1
     return picks, gains, counts
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _index_references(stems: Stems, bounds: Indices, latest: Indices) -> _References:
     tokens, starts = stems[bounds[0] : bounds[-1]], bounds - bounds[0]
-    earlier, follower = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.int64)
-    for reference in range(len(starts) - 1):
-        end = starts[reference + 1]
-        for position in range(starts[reference], end):
-            earlier[position], latest[tokens[position]] = latest[tokens[position]], position
-            follower[position] = tokens[position + 1] if position + 1 < end else -1
+    for position, stem in enumerate(tokens):
+        latest[stem] = position
+    size = 16
+    while size < 8 * len(tokens):  # most searches are for an absent bigram, and end at once
+        size *= 2
+    keys, slots = np.empty(len(tokens), np.int64), np.full(size, -1, np.int64)
 
     counts, sizes = np.zeros((2 * len(tokens), len(starts) - 1), np.int64), np.zeros(2, np.int64)
     for reference in range(len(starts) - 1):
         for position in range(starts[reference], starts[reference + 1]):
-            unigram = latest[tokens[position]]
-            counts[unigram, reference] += 1
+            counts[latest[tokens[position]], reference] += 1
             sizes[0] += 1
-            if follower[position] >= 0:
-                counts[_bigram(unigram, follower[position], earlier, follower), reference] += 1
+            if position + 1 < starts[reference + 1]:
+                keys[position] = _key(latest[tokens[position]], latest[tokens[position + 1]])
+                slot = _slot(keys[position], keys, slots)
+                if slots[slot] < 0:
+                    slots[slot] = position
+                counts[len(tokens) + slots[slot], reference] += 1
                 sizes[1] += 1
-    return _References(latest, earlier, follower, counts, sizes)
+    return _References(latest, keys, slots, counts, sizes)
 
 
-@njit(cache=True, nogil=True)
-def _bigram(unigram: int, next_stem: int, earlier: Indices, follower: Indices) -> int:
-    position = unigram
-    while position >= 0 and follower[position] != next_stem:
-        position = earlier[position]
-    return position + len(follower) if position >= 0 else -1
+@compiled
+def _key(first: int, second: int) -> int:
+    return (first << 32) + second
 
 
-@njit(cache=True, nogil=True)
+@compiled
+def _slot(key: int, keys: Indices, slots: Indices) -> int:
+    slot = (key * _SPREAD >> 36) & (len(slots) - 1)
+    while slots[slot] >= 0 and keys[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@compiled
+def _bigram(first: int, second: int, keys: Indices, slots: Indices) -> int:
+    """The id of the bigram of two unigram ids."""
+    if first < 0 or second < 0:
+        return -1
+    position: int = slots[_slot(_key(first, second), keys, slots)]
+    return position + len(keys) if position >= 0 else -1
+
+
+@compiled
 def _shared_grams(
     stems: Stems, starts: Indices, references: _References
 ) -> tuple[Indices, Indices]:
     """The ids of the references' n-grams inside each sentence, and each sentence's offset."""
-    latest, earlier, follower, _, _ = references
+    latest, keys, slots, _, _ = references
     grams, gram_starts = np.empty(2 * (starts[-1] - starts[0]), np.int64), np.zeros_like(starts)
     found = 0
     for sentence in range(len(starts) - 1):
@@ -99,14 +119,14 @@ def _shared_grams(
             if unigram >= 0:
                 grams[found] = unigram
                 found += 1
-                grams[found] = _bigram(previous, stems[position], earlier, follower)
+                grams[found] = _bigram(previous, unigram, keys, slots)
                 found += grams[found] >= 0
             previous = unigram
         gram_starts[sentence + 1] = found
     return grams, gram_starts
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _search(
     stems: Stems,
     starts: Indices,
@@ -115,7 +135,7 @@ def _search(
     picks: Indices,
     gains: Floats,
 ) -> int:
-    latest, earlier, follower, counts, sizes = references
+    latest, keys, slots, counts, sizes = references
     grams, gram_starts = _shared_grams(stems, starts, references)
     sentences, pooled = len(starts) - 1, counts.shape[1]
     held = np.zeros(len(counts), np.int64)  # the summary's count of each n-gram
@@ -129,11 +149,11 @@ def _search(
             copy = held[gram] + max(step, 0)  # which copy of the n-gram comes or goes
             held[gram] += step
             for reference in range(pooled):
-                hits[int(gram >= len(follower))] += step * (counts[gram, reference] >= copy)
+                hits[int(gram >= len(keys))] += step * (counts[gram, reference] >= copy)
 
     def count_join(left: int, right: int, step: int) -> None:
         if left >= 0 and right >= 0:
-            count(_bigram(latest[stems[left]], stems[right], earlier, follower), step)
+            count(_bigram(latest[stems[left]], latest[stems[right]], keys, slots), step)
 
     def count_sentence(sentence: int, step: int) -> None:
         for i in range(gram_starts[sentence], gram_starts[sentence + 1]):
@@ -142,8 +162,9 @@ def _search(
         count_join(starts[sentence + 1] - 1, after[sentence], step)
         count_join(before[sentence], after[sentence], -step)  # the sentence parts these two
 
-    length, score = 0, 0.0
+    length, score, steps = 0, 0.0, 0
     for turn in range(len(picks)):
+        steps = heed_signals(steps + sentences + gram_starts[-1] * pooled)
         best, best_score = -1, score
         for sentence in range(sentences):
             if picked[sentence] or gram_starts[sentence] == gram_starts[sentence + 1]:

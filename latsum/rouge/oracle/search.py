@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from latsum.errors import LatsumError
+from latsum.rouge.compiled import compiled
 from latsum.rouge.encoding import Indices, Stems
 from latsum.rouge.oracle.greedy import encode_documents, label_encoded
 from latsum.rouge.scores import Floats
@@ -78,7 +78,7 @@ def scores_with_each(overlap: Overlap, picks: Indices, others: Indices) -> Float
     return scores
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def hits_with_each(overlap: Overlap, picks: Indices, others: Indices, joins: bool) -> Indices:
     """Unigram and bigram hits of the sorted picks with each other sentence, and lastly alone.
 
