@@ -76,10 +76,18 @@ def train(
     seed: int,
     checkpoint: Path,
     checkpoint_seconds: float = 60,
+    *,
+    is_new: bool = False,
 ) -> list[Measures]:
-    """Train, leave the best weights in `objective.module`, and return the curve."""
+    """Train, leave the best weights in `objective.module`, and return the curve.
+
+    The first weights compete too, so fine-tuning does no harm. Those of a model that `is_new` are
+    random, and could win only by luck.
+    """
     keepers = {SCORE: objective.module}
-    return train_keeping(keepers, objective, schedule, seed, checkpoint, checkpoint_seconds)[SCORE]
+    return train_keeping(
+        keepers, objective, schedule, seed, checkpoint, checkpoint_seconds, is_new=is_new
+    )[SCORE]
 
 
 def train_keeping(
@@ -89,13 +97,15 @@ def train_keeping(
     seed: int,
     checkpoint: Path,
     checkpoint_seconds: float = 60,
+    *,
+    is_new: bool = False,
 ) -> dict[str, list[Measures]]:
     """Train once, and leave in each of `keepers` the weights that were best by its score.
 
     A keeper is `objective.module` or has its shape. Its curve marks the point that it kept.
     """
     run = _Run(objective, schedule, seed, list(keepers))
-    run.finish(checkpoint, checkpoint_seconds)
+    run.finish(checkpoint, checkpoint_seconds, is_new=is_new)
     progress, curves = run.progress, {}
     for score, module in keepers.items():
         module.load_state_dict(progress.best_weights[score])
@@ -123,14 +133,15 @@ class _Run:
         self.logged = self.validated | _evenly_spaced(self.steps, CURVE_POINTS_PER_EPOCH)
         self.progress = Progress()
 
-    def finish(self, checkpoint: Path, checkpoint_seconds: float) -> None:
+    def finish(self, checkpoint: Path, checkpoint_seconds: float, *, is_new: bool) -> None:
         trained = Trained(self.module, self.optimizer, self.precision.scaler)
         if checkpoint.exists():
             self.progress = Progress(**load_checkpoint(checkpoint, trained))
             logger.info("Going on from step %d.", self.progress.step)
         else:
-            # The first weights compete too, so that no training leaves a model worse than it was.
             self._add_point({}, validate=True)
+            if is_new:
+                self.progress.best_points.clear()
             self.progress.first_loss = self._watched_loss()
 
         progress, saved_at = self.progress, time.monotonic()

@@ -1,11 +1,13 @@
 """The compressor (Section 2.2): an attention sequence-to-sequence model from sentence to highlight.
 
 The paper gives no settings. Ours has a BiLSTM encoder, an LSTM decoder and bilinear attention.
-- The decoder meets the source only through attention. So it reads a highlight once, however many
-  sentences that highlight is scored against.
+
+Departures:
+- The decoder's LSTM is not fed its last attention. So it reads a highlight once, however many
+  sentences that highlight is scored against. With `keeps_place`, `Place` makes up for this.
 - The softmax covers the commonest `output_words`. Rarer words share the unknown word's probability
   equally; if each had all of it, a highlight full of names would be likely after any sentence.
-- With `copying`, which the paper lacks, a gate mixes the softmax with the attention weights.
+- With `copying`, a gate mixes the softmax with the attention weights.
 """
 
 import math
@@ -18,7 +20,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from latsum.models.nn.batches import SentenceBatch, Sentences, by_length
-from latsum.models.nn.beam_search import beam_search
+from latsum.models.nn.beam_search import Step, beam_search
 from latsum.models.nn.copying import Alphabet, NextWord, State, Steps, spell
 from latsum.models.nn.devices import device_of, prefetched
 from latsum.models.nn.layers import (
@@ -43,6 +45,25 @@ class EncodedSentences(NamedTuple):
         return EncodedSentences(*(part[rows] for part in self))
 
 
+class Place(nn.Module):
+    """Tells the attention where the decoder stands in the source, from the words written so far."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # They start as a plain rule, to go on from the last word and repeat none, and then train.
+        self.after_last = nn.Parameter(torch.tensor([4.0, 2.0, 1.0]))  # by distance
+        self.written = nn.Parameter(torch.tensor(-3.0))
+
+    def forward(self, source: Tensor, previous: Tensor) -> Tensor:
+        """From [..., words] and [..., steps] to energies, [..., steps, words]."""
+        is_last = previous[..., None] == functional.pad(source, (1, 0), value=START)[..., None, :]
+        is_last = is_last.float()
+        places = torch.arange(source.size(-1) + 1, device=source.device)
+        distances = places[None, 1:] - places[:, None]
+        steps = sum(bonus * (distances == far) for far, bonus in enumerate(self.after_last, 1))
+        return is_last @ steps + self.written * is_last[..., 1:].cumsum(dim=-2).clamp_max(1)
+
+
 class Compressor(StoredModel):
     architecture = "compressor"
     settings_type = CompressorSettings
@@ -61,6 +82,7 @@ class Compressor(StoredModel):
         self.from_decoder = nn.Linear(hidden, hidden)
         self.output = nn.Linear(hidden, self.output_size)
         self.gate = nn.Linear(hidden, 1) if settings.copying else None
+        self.place = Place() if settings.keeps_place else None
         self.dropout = Dropout(settings.dropout)
         initialize_uniformly(self)
 
@@ -85,10 +107,15 @@ class Compressor(StoredModel):
         queries, after = self.decoder(self.dropout(self.embedding(previous)), before)
         return queries, tuple(part[0] for part in after)
 
-    def attend(self, source: EncodedSentences, queries: Tensor) -> NextWord:
+    def place_energies(self, source: Tensor, previous: Tensor) -> Tensor:
+        if self.place:
+            return self.place.forward(source, previous)
+        return torch.zeros_like(source[..., None, :] + previous[..., None], dtype=torch.float)
+
+    def attend(self, source: EncodedSentences, queries: Tensor, place: Tensor) -> NextWord:
         """One row of `queries` may serve every row of `source`."""
-        energies = (queries @ source.keys.mT).masked_fill(~source.mask[:, None], -math.inf)
-        attention = energies.float().softmax(dim=-1)
+        energies = (queries @ source.keys.mT).float() + place
+        attention = energies.masked_fill(~source.mask[:, None], -math.inf).softmax(dim=-1)
         mixed = (self.from_decoder(queries) + attention @ source.values).tanh()
         gate = self.gate(mixed) if self.gate else torch.full_like(mixed[..., :1], math.inf)
         return NextWord.gated(self.output(self.dropout(mixed)), gate, attention)
@@ -96,16 +123,23 @@ class Compressor(StoredModel):
     def log_likelihoods(self, source: EncodedSentences, targets: SentenceBatch) -> Tensor:
         """log p(target | source) for each row, END included."""
         queries, mask = self.read(targets)
-        return (self.log_probabilities(source, queries, targets.words) * mask).sum(dim=1)
+        place = self.place_energies(source.words, previous_words(targets.words))
+        return (self.log_probabilities(source, queries, place, targets.words) * mask).sum(dim=1)
 
     def read(self, targets: SentenceBatch) -> tuple[Tensor, Tensor]:
         """The decoder's state before each target word, and the mask of real words."""
-        queries, _ = self.decode(functional.pad(targets.words, (1, 0), value=START)[:, :-1])
+        queries, _ = self.decode(previous_words(targets.words))
         return queries, length_mask(targets.lengths, queries.size(1))
 
-    def log_probabilities(self, source: EncodedSentences, queries: Tensor, words: Tensor) -> Tensor:
-        following = self.attend(source, queries)
+    def log_probabilities(
+        self, source: EncodedSentences, queries: Tensor, place: Tensor, words: Tensor
+    ) -> Tensor:
+        following = self.attend(source, queries, place)
         return following.log_probabilities(words, source.words, len(self.vocabulary))
+
+
+def previous_words(targets: Tensor) -> Tensor:
+    return functional.pad(targets, (1, 0), value=START)[:, :-1]
 
 
 class PairBatch(NamedTuple):
@@ -148,12 +182,26 @@ class PairLikelihood:
         return -self.module.log_likelihoods(source, targets).sum(), targets.lengths.sum()
 
 
-def _steps(model: Compressor, source: EncodedSentences) -> Steps:
+def _steps(model: Compressor, source: EncodedSentences, min_words: int) -> Step:
     def decode(previous: Tensor, state: State) -> tuple[NextWord, State]:
-        queries, state = model.decode(previous, state)
-        return model.attend(source, queries), state
+        written = torch.cat([state[0], previous], dim=1)
+        queries, memory = model.decode(previous, state[1:])
+        place = model.place_energies(source.words, written)[:, -1:]
+        return model.attend(source, queries, place), (written, *memory)
 
-    return Steps(decode, (), Alphabet(source.words, model.output_size), banned=[START])
+    alphabet = Alphabet(source.words, model.output_size)
+    steps = Steps(decode, (source.words[:, :0],), alphabet, banned=[START])
+    longest = source.mask.sum(dim=1)  # a compression is never longer than its source
+
+    def within_lengths(tokens: Tensor, parents: Tensor) -> Tensor:
+        length = steps.state[0].size(1)
+        scores = steps(tokens, parents)
+        ending = scores[:, END].masked_fill(length < longest.clamp_max(min_words), -math.inf)
+        scores.masked_fill_((length >= longest)[:, None], -math.inf)
+        scores[:, END] = ending
+        return scores
+
+    return within_lengths
 
 
 @torch.no_grad()
@@ -166,11 +214,12 @@ def rewrite(
     rewritten = {}
     for rows in by_length(sources.ids.lengths(), 32):
         hypotheses = torch.arange(len(rows), device=device).repeat_interleave(beam_size)
+        source = model.encode(sources.batch(rows, device)).select(hypotheses)
         outputs = beam_search(
-            _steps(model, model.encode(sources.batch(rows, device)).select(hypotheses)),
+            _steps(model, source, min(min_words, max_words)),
             len(rows),
             beam_size=beam_size,
-            min_length=min(min_words, max_words),
+            min_length=0,
             max_length=max_words,
             device=device,
         )

@@ -1,7 +1,9 @@
 """EXTRACT (Section 2.1): label a document's sentences True or False, one after another.
 
 Where the paper is silent: dropout acts on each LSTM's input, and the first sentence follows a
-False label. To summarize there are no labels to feed back, so `feedback` says what stands in.
+False label. To summarize, it feeds back its predicted label, which is `feedback: label`.
+
+Departure: `feedback: marginal` sums the earlier labels out, and gives the row `extract_marginal`.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,6 +1,8 @@
 """LATENT (Section 2.3): sample summaries, and reinforce those that explain the highlights.
 
-The paper draws one sample and subtracts a learned baseline. `Reinforcement` can depart from it:
+The paper draws one sample and subtracts a learned baseline, and so does `latent`.
+
+Departures that `Reinforcement` offers to `latent_tuned`:
 - The baseline `other_samples` compares each of several samples with the mean reward of the rest.
 - `standardize` divides by the samples' spread, or the few near-verbatim highlights drown the rest.
 - `label_weight` keeps some of EXTRACT's loss, so that the probabilities go on ranking sentences.
@@ -21,8 +23,8 @@ from latsum.models.paper.extract import Extractor
 from latsum.models.paper.reward import ScoreBatch, ScoreMatrices, summary_reward
 from latsum.models.paper.settings import Reinforcement
 
-# Of the first samples' length, and of the best validation score.
-COLLAPSED_GROWTH, COLLAPSED_SCORE = 2, 0.97
+COLLAPSED_SCORE = 0.97  # of the best validation score
+SWOLLEN, EMPTIED = 2, 0.1  # of the first samples' length
 
 
 class RewardedBatch(NamedTuple):
@@ -63,18 +65,20 @@ class ExpectedReward:
         return loss, measures
 
     def collapse(self, curve: Sequence[dict[str, float]]) -> str | None:
-        """`R_r` never falls when a sentence is added, so a low `alpha` comes to choose all.
-
-        Long samples alone may pass. It is a collapse once they no longer rank the sentences.
-        """
-        usual, now = max(curve[1]["summary_sentences"], 1), curve[-1]["summary_sentences"]
+        """Samples that have swollen or emptied, so that p(True) no longer ranks the sentences."""
         scores = [point["validation_score"] for point in curve if "validation_score" in point]
-        if now <= COLLAPSED_GROWTH * usual or scores[-1] >= COLLAPSED_SCORE * max(scores):
+        if scores[-1] >= COLLAPSED_SCORE * max(scores):  # odd lengths alone often pass
+            return None
+        first, now = curve[1]["summary_sentences"], curve[-1]["summary_sentences"]
+        if now > SWOLLEN * max(first, 1):
+            advice = "Its recall term never falls when a sentence is added, so try a higher one."
+        elif now < EMPTIED * min(first, 1):
+            advice = "No `alpha` rewards an empty sample, so try a lower `lr`."
+        else:
             return None
         return (
-            f"LATENT collapsed: its samples grew from {usual:.1f} sentences to {now:.1f}, and "
-            "its validation score fell. "
-            f"`alpha` is {self.recipe.alpha:g}; a higher one keeps them short."
+            f"LATENT collapsed: its samples went from {first:.1f} sentences to {now:.1f}, and its "
+            f"validation score fell. `alpha` is {self.recipe.alpha:g}. {advice}"
         )
 
     def _reinforce(
@@ -100,7 +104,9 @@ class ExpectedReward:
     def _advantages(self, rewards: Tensor, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """R - b_i, and the loss that fits b. `rewards` is [documents, samples]."""
         if self.recipe.baseline == "learned":
-            errors = rewards.view(-1, 1) - self.regression(states.detach())[..., 0]
+            # Unscaled, the regression would diverge at rates that suit the model's own gradient.
+            features = states.detach() / states.size(-1) ** 0.5
+            errors = rewards.view(-1, 1) - self.regression(features)[..., 0]
             return errors.detach(), errors[mask].square().mean()
         others = (rewards.sum(dim=1, keepdim=True) - rewards) / (self.recipe.samples - 1)
         spread = rewards.std(dim=1, keepdim=True) + 1e-6 if self.recipe.standardize else 1

@@ -1,4 +1,7 @@
-"""The reward: s_kl for every sentence and highlight (Equation 4), and a summary's R (5 to 7)."""
+"""The reward (Section 2.3): s_kl for a sentence and highlight (Equation 4), and R (5 to 7).
+
+Where the paper is silent: a highlight's length counts its end token, and an empty sample earns 0.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
@@ -12,7 +15,7 @@ from latsum.models.extractive.sentence_encoders import BUCKET_SENTENCES
 from latsum.models.nn.batches import Ragged, SentenceBatch, Sentences, by_length
 from latsum.models.nn.devices import device_of
 from latsum.models.nn.layers import length_mask
-from latsum.models.paper.compress import Compressor, EncodedSentences
+from latsum.models.paper.compress import Compressor, EncodedSentences, previous_words
 
 DOCUMENTS_AT_ONCE = 16
 # Of sentences * words * output words. A CPU wants them in its cache, and a GPU wants few calls.
@@ -64,7 +67,9 @@ def _matrix(
     model: Compressor, sentences: Sequence[Tensor], targets: Sequence[Tensor]
 ) -> np.ndarray:
     lengths, words, queries = targets
-    mask = length_mask(lengths, words.size(1))
+    longest = int(lengths.max())
+    words, queries, mask = words[:, :longest], queries[:, :longest], length_mask(lengths, longest)
+    previous = previous_words(words)
     # The highlights' words, as one row, meet a few sentences of similar length at a time.
     rows = max(FEWEST_ROWS, MAX_LOGITS[words.device.type] // model.output_size)
     chunks = list(zip(queries[mask].split(rows), words[mask].split(rows), strict=True))
@@ -75,7 +80,11 @@ def _matrix(
         source = EncodedSentences(
             source_words, length_mask(sentences[0][group], width), keys, values
         )
-        parts = [model.log_probabilities(source, q[None], w[None]) for q, w in chunks]
+        places = model.place_energies(source_words[:, None], previous)[:, mask].split(rows, dim=1)
+        parts = [
+            model.log_probabilities(source, own_queries[None], place, own_words[None])
+            for (own_queries, own_words), place in zip(chunks, places, strict=True)
+        ]
         found.append(torch.cat(parts, dim=1))
     by_word = torch.cat(found)[order.argsort()]
     means = [part.mean(dim=1) for part in by_word.split(lengths.tolist(), dim=1)]

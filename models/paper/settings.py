@@ -30,6 +30,7 @@ class CompressorChoices(Section):
     hidden_size: PositiveInt
     output_words: PositiveInt
     copying: bool
+    keeps_place: bool = False
     max_source_words: PositiveInt
     max_target_words: PositiveInt
     dropout: Rate

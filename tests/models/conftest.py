@@ -49,6 +49,7 @@ def make_compressor(vocabulary):
     def make(**changes):
         settings = {"embedding_size": 5, "hidden_size": 7, "output_words": 3, "copying": True}
         settings |= {"max_source_words": 11, "max_target_words": 6, "dropout": 0.0}
+        settings |= {"keeps_place": True}
         return Compressor(vocabulary, CompressorSettings(**settings | changes)).eval()
 
     return make

@@ -80,6 +80,12 @@ def test_training_that_only_does_harm_leaves_the_first_weights(make_schedule, ch
     assert "first weights are kept" in caplog.text
 
 
+def test_a_new_models_random_weights_are_never_kept(make_schedule, checkpoint):
+    toy = Toy(scores=[5, 4, 3])
+    train(toy, make_schedule(epochs=2), 1, checkpoint, is_new=True)
+    assert toy.weights() == toy.snapshots[1] != toy.snapshots[0]
+
+
 def test_each_keeper_gets_the_weights_that_its_own_score_chose(make_schedule, checkpoint):
     toy, twin, others = Toy(scores=[0, 9, 1, 2]), Toy(), iter([0.0, 1.0, 9.0, 2.0])
     toy.validate = lambda: Toy.validate(toy) | {"other": next(others)}

@@ -7,8 +7,8 @@ import torch
 
 from latsum.models.nn.training import train
 from latsum.models.paper import reward
-from latsum.models.paper.compress import PairLikelihood, Pairs, rewrite
-from latsum.text.vocabulary import UNKNOWN
+from latsum.models.paper.compress import PairLikelihood, Pairs, Place, rewrite
+from latsum.text.vocabulary import START, UNKNOWN
 
 CPU = torch.device("cpu")
 
@@ -23,13 +23,16 @@ def score_matrix(model, sentences, highlights):
     return next(reward.score_matrices(model, [(sentences, highlights)]))
 
 
+@pytest.mark.parametrize("keeps_place", [True, False])
 @pytest.mark.parametrize("rows", [1, 7, 25, 1000])
-def test_the_score_matrices_are_equation_4_for_each_pair(make_compressor, monkeypatch, rows):
+def test_the_score_matrices_are_equation_4_for_each_pair(
+    make_compressor, monkeypatch, rows, keeps_place
+):
     monkeypatch.setattr(reward, "FEWEST_ROWS", rows)
     monkeypatch.setattr(reward, "DOCUMENTS_AT_ONCE", 2)
     monkeypatch.setitem(reward.MAX_LOGITS, "cpu", 1)
     monkeypatch.setitem(reward.BUCKET_SENTENCES, "cpu", 4)
-    model = make_compressor()
+    model = make_compressor(keeps_place=keeps_place)
     documents = [
         (
             ["a b zebra c", "h", "d e f g a b c", "zebra yak", "key a"],
@@ -77,8 +80,28 @@ def test_a_wide_beam_finds_the_likeliest_rewrite(make_compressor, seed):
         " ".join(words) for size in (1, 2) for words in product([*"abcdefgh", "key"], repeat=size)
     ]
     sentences = ["a b c a", "h", "g key"]
-    best = score_matrix(model, sentences, candidates).argmax(axis=1)
+    scores = score_matrix(model, sentences, candidates)
+    scores[1, 9:] = 0  # none may be longer than its source
+    best = scores.argmax(axis=1)
     assert rewrite(model, sentences, beam_size=100, min_words=1) == [candidates[i] for i in best]
+
+
+def test_attention_is_drawn_past_the_last_word_and_away_from_those_written():
+    energies = Place()(torch.tensor([10, 11, 12, 10, 13]), torch.tensor([START, 11, 99, 10]))
+    assert energies.tolist() == [
+        [4, 2, 1, 0, 0],
+        [0, -3, 4, 2, 1],
+        [0, -3, 0, 0, 0],
+        [-3, 4 - 3, 2, 1 - 3, 4],
+    ]
+
+
+@pytest.mark.parametrize("min_words", [1, 3, 50])
+def test_a_rewrite_is_never_empty_nor_longer_than_its_source(make_compressor, min_words):
+    sentences = ["a", "zebra b", "a b c d", "a b c d e f g h"]
+    rewritten = rewrite(make_compressor(), sentences, beam_size=3, min_words=min_words)
+    for text, longest in zip(rewritten, [1, 2, 4, 6], strict=True):
+        assert min(min_words, longest) <= len(text.split()) <= longest
 
 
 def marked_pairs(count, seed):

@@ -78,7 +78,7 @@ def test_the_learned_baseline_comes_to_predict_the_reward(make_extractor, vocabu
         objective.loss(objective.batch(np.array([0])))[0].backward()
         optimizer.step()
     encoded, _ = model.encode(documents.batch(np.array([0]), torch.device("cpu")))
-    first_step = objective.regression(model.decode(encoded, torch.zeros(1, 3)))[0, 0]
+    first_step = objective.regression(model.decode(encoded, torch.zeros(1, 3)) / 7**0.5)[0, 0]
     assert first_step.item() == pytest.approx(
         enumerated_reward(model, documents, 0).item(), abs=0.04
     )
@@ -154,3 +154,23 @@ def test_a_low_alpha_comes_to_choose_everything_and_is_stopped_by_name(
     curve = train(objective, make_schedule(epochs=3, lr=0.01), 1, tmp_path / "checkpoint.pt")
     assert (curve[-1]["epoch"] < 3) == collapses
     assert (f"`alpha` is {alpha:g}" in caplog.text) == collapses
+
+
+@pytest.mark.parametrize(
+    ("sentences", "score", "advice"),
+    [(9, 28, "higher one"), (0, 28, "lower `lr`"), (9, 31, None), (3, 20, None), (1, 20, None)],
+)
+def test_a_collapse_takes_both_an_odd_length_and_a_fall_from_the_best_score(
+    make_extractor, vocabulary, sentences, score, advice
+):
+    objective = make_objective(
+        make_extractor(), Documents(vocabulary, 11, TEXTS), SCORES, samples=1
+    )
+    curve = [
+        {"validation_score": 25},
+        {"summary_sentences": 3},
+        {"summary_sentences": 4, "validation_score": 31},
+        {"summary_sentences": sentences, "validation_score": score},
+    ]
+    found = objective.collapse(curve)
+    assert advice in found if advice else found is None
