@@ -22,6 +22,12 @@ _UNSPACED = {
 # fmt: on
 # ISO's code for an undetermined language. It has all its letters, but no stems or abbreviations.
 OTHER = "und"
+# Ranges for a character class, of scripts that put no spaces between words.
+UNSPACED_ALPHABETS = "\u0e00-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Burmese and Khmer
+UNSPACED_SCRIPTS = (
+    f"{UNSPACED_ALPHABETS}\u3040-\u30ff\uff66-\uff9f"  # and kana
+    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # and Chinese characters
+)
 _OTHER_NAMES = {name: code for code, name in (LANGUAGES | _UNSPACED).items()} | {"nb": "no"}
 # Soft hyphens, word joiners and Armenian's stress, question and exclamation marks part no word.
 _WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
@@ -29,6 +35,8 @@ _WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
 
 def check_language(code: str) -> str:
     """The code, if latsum reads that language."""
+    if not isinstance(code, str):
+        raise LatsumError(f"The language is {code!r}. Give a code such as 'en' or 'de'.")
     if code in LANGUAGES or code == OTHER:
         return code
     base = code.strip().lower().replace("_", "-").partition("-")[0]

@@ -1,22 +1,30 @@
-"""ROUGE for other people's code, such as a training loop. It equals ROUGE-1.5.5 in every digit."""
+"""ROUGE for other people's code, such as a training loop. It gives what `latsum score` gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from latsum.errors import LatsumError
-from latsum.languages import check_language
-from latsum.rouge.fast import score_documents
+from latsum.preparation import Prepared, prepare
+from latsum.rouge.fast import BATCH_SIZE, score_documents
 from latsum.rouge.scores import Floats, as_columns, check_references
 
 References = str | Iterable[str]
 
+_LONGEST_FOR_A_THREAD = 20_000  # Ctrl-C reaches only the main thread
 
-def score_pair(summary: str, references: References, *, language: str = "en") -> dict[str, float]:
-    """`rouge1_precision` to `rougeL_f`, from 0 to 100. A newline is a sentence break."""
-    columns = score_batch([summary], [references], language=language)
+
+def score_pair(
+    summary: str, references: References, *, language: str | None = None, literal: bool = False
+) -> dict[str, float]:
+    """`rouge1_precision` to `rougeL_f`, from 0 to 100, or NaN if the reference is blank.
+
+    With no `language`, the text shows it. With `literal`, the text is read as ROUGE-1.5.5 reads it.
+    """
+    columns = score_batch([summary], [references], language=language, literal=literal)
     return {name: values.item() for name, values in columns.items()}
 
 
@@ -24,15 +32,17 @@ def score_batch(
     summaries: Iterable[str],
     references: Iterable[References],
     *,
-    language: str = "en",
+    language: str | None = None,
+    literal: bool = False,
     threads: int = 1,
 ) -> dict[str, Floats]:
     """As `score_pair`, with an array for each name. The threads change no result."""
-    check_language(language)
-    if not isinstance(threads, int) or threads < 1:
+    if not isinstance(threads, Integral) or threads < 1:
         raise LatsumError(f"threads is {threads!r}. Give 1 or more.")
+    if not isinstance(literal, bool | np.bool_):
+        raise LatsumError(f"literal is {literal!r}. Give True or False.")
     for given in (summaries, references):
-        if not _is_column(given):
+        if not _is_column(given) or isinstance(given, Set):  # a set has no order to pair rows by
             raise LatsumError(
                 f"Expected a list or one column of texts, not a {type(given).__name__}. "
                 "For one summary, use score_pair()."
@@ -45,13 +55,23 @@ def score_batch(
             if not isinstance(text, str):
                 raise LatsumError(f"Row {row} holds a {type(text).__name__} where text is needed.")
 
-    if min(threads, len(texts)) <= 1:
-        return as_columns(score_documents(texts, groups, language))
-    size = -(-len(texts) // threads)
-    parts = [slice(start, start + size) for start in range(0, len(texts), size)]
+    ids = list(map(str, range(1, len(texts) + 1)))
+    [rows] = prepare(ids, [texts], groups, language=language, literal=literal)
+    return as_columns(rows.for_every_row(_score(rows, int(threads))))
+
+
+def _score(rows: Prepared, threads: int) -> Floats:
+    summaries, references = rows.summaries, rows.references
+    if min(threads, len(summaries)) <= 1 or max(map(len, summaries)) > _LONGEST_FOR_A_THREAD:
+        return score_documents(summaries, references, rows.language)
+
+    def score_part(start: int) -> Floats:
+        part = slice(start, start + size)
+        return score_documents(summaries[part], references[part], rows.language)
+
+    size = min(-(-len(summaries) // threads), BATCH_SIZE)
     with ThreadPoolExecutor(threads) as pool:
-        scores = pool.map(lambda part: score_documents(texts[part], groups[part], language), parts)
-        return as_columns(np.concatenate(list(scores)))
+        return np.concatenate(list(pool.map(score_part, range(0, len(summaries), size))))
 
 
 def _listed(references: Any) -> list[str]:
@@ -62,4 +82,4 @@ def _listed(references: Any) -> list[str]:
 def _is_column(value: object) -> bool:
     """A string, a dict and a DataFrame can be looped over too, but not for their texts."""
     is_other = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
-    return isinstance(value, Iterable) and not is_other
+    return isinstance(value, Iterable) and not is_other and getattr(value, "ndim", 1) > 0

@@ -31,8 +31,9 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
     from latsum.rouge.scores import MEASURES
     from latsum.rouge.significance import paired_gains
 
+    signed = {}
     if Path(first).is_file() or Path(second).is_file() or not Path("params.yaml").exists():
-        a, b = scoring.of_files(Path(first), Path(second), Reading(**options))
+        a, b, signed["signature"] = scoring.of_files(Path(first), Path(second), Reading(**options))
     elif any_given(*(field.name for field in fields(Reading))):
         raise click.UsageError(f"There is no file {first} or {second} for those options to read.")
     else:
@@ -45,10 +46,13 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
         report[measure] = {key: round(float(value), 4) for key, value in figures.items()}
         report[measure]["verdict"] = gain.verdict
     if output_format == "json":
-        click.echo(json.dumps({**report, "documents": len(a)}, indent=2))
+        click.echo(json.dumps({**report, "documents": len(a), **signed}, indent=2))
     else:
         click.echo(printable(f"A: {first}\nB: {second}\n"))
         click.echo(_table(report, len(a)))
+        if signed:
+            click.echo("A and B are plain means, where `latsum score` gives a bootstrap mean.")
+            click.echo(f"Signature: {signed['signature']}")
 
 
 def _of_systems(*names: str) -> list["Floats"]:

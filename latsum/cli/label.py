@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 @click.option(
     "--max-sentences", type=click.IntRange(min=1), metavar="N", help="[default: no limit]"
 )
-@click.option("--language", default="en", show_default=True, metavar="CODE")
+@click.option("--language", metavar="CODE", help="[default: found from the text]")
 @click.option("--sentence-per-line", is_flag=True, help="Take each line as one sentence.")
 @click.option("--encoding", default="utf-8", show_default=True, metavar="NAME")
 @click.option(
@@ -53,7 +53,7 @@ def label(
     id_column: str | None,
     method: "Method",
     max_sentences: int | None,
-    language: str,
+    language: str | None,
     sentence_per_line: bool,
     encoding: str,
     output: Path | None,
@@ -67,13 +67,13 @@ def label(
     from latsum.cli.output import tables
     from latsum.languages import check_language
 
-    check_language(language)
+    if language is not None:
+        check_language(language)
     if output:
         tables.check_table_destination(output, "--output", inputs=[file])
     table = labelling.Examples(file, document_column, summary_columns, id_column, encoding)
-    labelling.inspect(table, language)
-
-    from latsum.cli.labelling import label_rows, parquet_schema
-
-    rows = label_rows(table, method, max_sentences, language, sentence_per_line)
-    tables.write_rows(output, rows, parquet_schema)
+    found = labelling.inspect(table, language)
+    rows = labelling.label_rows(
+        table, method, max_sentences, found, sentence_per_line, is_named=language is not None
+    )
+    tables.write_rows(output, rows, labelling.parquet_schema)

@@ -1,5 +1,6 @@
 """What `latsum label` reads and writes: a row of labels for each row of the table, in its order."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +10,30 @@ from latsum.corpus.formats.tables import read_rows
 from latsum.corpus.limits import check_document, check_sentences
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
+from latsum.languages import OTHER
+from latsum.list_cells import with_lists
 from latsum.messages import warn_about_rows
+from latsum.rouge.limits import MAX_ORACLE_REFERENCES, check_lengths
 from latsum.rouge.oracle.search import Extract, Method, SearchTooLargeError, best_extracts
+from latsum.rouge.terms import spelt_in_ascii
+from latsum.text.characters import normalise_letters
+from latsum.text.detection import detect_language, is_foreign, sample_of
 from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
+from latsum.text.summary_breaks import marks_as_breaks
 from latsum.text.tokenize import split_sentences
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+logger = logging.getLogger(__name__)
+
+_SAMPLE_ROWS = 100
+_BATCH_CHARACTERS = 1_000_000
+_WARNINGS = {
+    "blank document": "the document is blank",
+    "blank summary": "the summary is blank",
+    "no shared word": "the summary shares no word with its document",
+}
 
 
 class Example(NamedTuple):
@@ -46,7 +67,8 @@ class Examples:
         named_id = [self.id_column] if self.id_column else []
         required = [self.document_column, *self.summary_columns, *named_id]
         id_column = self.id_column or "id"
-        for row in read_rows(self.path, required, [id_column], encoding=self.encoding):
+        for saved in read_rows(self.path, required, [id_column], encoding=self.encoding):
+            row = with_lists(saved, [self.document_column, *self.summary_columns])
             listed = row.texts(self.document_column) if row.is_list(self.document_column) else None
             references = (text for column in self.summary_columns for text in row.texts(column))
             yield Example(
@@ -55,20 +77,24 @@ class Examples:
                 row.text(self.document_column) if listed is None else "\n".join(listed),
                 listed,
                 # References are pooled, so a blank extra one would lower precision.
-                [text for text in references if not is_blank(text)],
+                [text for text in map(marks_as_breaks, references) if not is_blank(text)],
             )
 
 
-def inspect(examples: Examples, language: str) -> None:
-    """Refuse or warn about the table now, before any label is written."""
+def inspect(examples: Examples, language: str | None) -> str:
+    """Refuse or warn about the table now, before any label is written. Returns its language."""
     ids, faults, usable = [], [], False
-    for example in examples:
-        texts = [example.document, *example.references]
-        for text in texts:
-            check_document(text, example.place)
+    sample: list[str] = []
+    stride = 1
+    for row, example in enumerate(examples):
+        _check_size(example)
         ids.append(example.id)
-        faults.append(script_fault(texts, language))
+        faults.append(script_fault([example.document, *example.references], language or OTHER))
         usable = usable or (bool(example.references) and not is_blank(example.document))
+        if row % stride == 0:
+            sample.append(sample_of(["\n".join([example.document, *example.references])]))
+        if len(sample) == 2 * _SAMPLE_ROWS:
+            sample, stride = sample[::2], 2 * stride
     if not usable:
         raise LatsumError(
             f"{examples.path} has no row with both a document and a summary. "
@@ -76,17 +102,21 @@ def inspect(examples: Examples, language: str) -> None:
         )
     refuse_unspaced(ids, faults)
     warn_about_scripts(ids, faults, setting="--language")
+    found = language or detect_language(sample)
+    if found != (language or "en"):
+        logger.info("The language seems to be %s. Another can be named with --language.", found)
+    return found
 
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_BATCH_CHARACTERS = 1_000_000
-_WARNINGS = {
-    "blank document": "the document is blank",
-    "blank summary": "the summary is blank",
-    "no shared word": "the summary shares no word with its document",
-}
+def _check_size(example: Example) -> None:
+    check_lengths(example.document, example.references, example.place)
+    if len(example.references) > MAX_ORACLE_REFERENCES:
+        raise LatsumError(
+            f"{example.place} has {len(example.references):,} references, and the limit is "
+            f"{MAX_ORACLE_REFERENCES}. If they are one summary's sentences, join them."
+        )
+    for text in (example.document, *example.references):
+        check_document(text, example.place)
 
 
 def parquet_schema() -> "pa.Schema":
@@ -111,12 +141,19 @@ def label_rows(
     max_sentences: int | None,
     language: str,
     sentence_per_line: bool,
+    *,
+    is_named: bool,
 ) -> Iterator[dict[str, object]]:
+    """Unless the user named English, a row in another language keeps all its letters."""
     ids, warnings = [], []
     for batch in _batches(examples):
         documents = [example.sentences(language, sentence_per_line) for example in batch]
-        references = [example.references or [""] for example in batch]
-        extracts = best_extracts(documents, references, method, max_sentences, language)
+        to_score = (
+            _as_scored(example, sentences, language == "en" and not is_named)
+            for example, sentences in zip(batch, documents, strict=True)
+        )
+        texts, references = zip(*to_score, strict=True)
+        extracts = best_extracts(texts, references, method, max_sentences, language)
         for example, sentences in zip(batch, documents, strict=True):
             try:
                 row = _row(example, sentences, next(extracts))
@@ -131,6 +168,15 @@ def label_rows(
     for warning, cause in _WARNINGS.items():
         flags = [each == warning for each in warnings]
         warn_about_rows(ids, flags, f"{cause}. Such rows keep their place, with no pick.")
+
+
+def _as_scored(
+    example: Example, sentences: list[str], may_be_foreign: bool
+) -> tuple[list[str], list[str]]:
+    sides = [list(map(normalise_letters, side)) for side in (sentences, example.references or [""])]
+    if may_be_foreign and is_foreign([" ".join(sides[0]), *sides[1]]):
+        sides = [list(map(spelt_in_ascii, side)) for side in sides]
+    return sides[0], sides[1]
 
 
 def _batches(examples: Iterable[Example]) -> Iterator[list[Example]]:

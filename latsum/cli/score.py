@@ -34,13 +34,23 @@ _OPTIONS = [
     click.option("--encoding", default="utf-8", show_default=True, metavar="NAME"),
     click.option(
         "--language",
-        default="en",
-        show_default=True,
         metavar="CODE",
-        help="Any other, such as de, gives unofficial Unicode ROUGE with Snowball stems.",
+        help="en gives the official ROUGE. Any other, such as de, gives Unicode ROUGE with "
+        "Snowball stems.  [default: found from the text]",
     ),
-    click.option("--sentence-separator", help="Text that marks a sentence break, such as '<q>'."),
-    click.option("--split-sentences", is_flag=True, help="Find the sentence breaks within lines."),
+    click.option(
+        "--literal",
+        is_flag=True,
+        help="Read the text as ROUGE-1.5.5.pl does, to match a paper that ran it on such files.",
+    ),
+    click.option(
+        "--sentence-separator",
+        metavar="TEXT",
+        help="Your own mark for a sentence break. Common ones, such as <q>, need no option.",
+    ),
+    click.option(
+        "--split-sentences", is_flag=True, help="Also split texts that have line breaks already."
+    ),
     click.option(
         "--format",
         "output_format",
@@ -60,16 +70,14 @@ class Reading:
     id_column: str | None
     reference_files: tuple[Path, ...]
     encoding: str
-    language: str
+    language: str | None
+    literal: bool
     sentence_separator: str | None
     split_sentences: bool
 
     def __post_init__(self) -> None:
-        from latsum.languages import check_language
-
-        check_language(self.language)
         if self.sentence_separator == "":
-            raise click.UsageError("--sentence-separator needs some text, such as '<q>'.")
+            raise click.UsageError("--sentence-separator needs some text, such as '|||'.")
         if self.reference_files and any_given("summary_column", "reference_columns", "id_column"):
             raise click.UsageError(
                 "--references reads text files, which have no columns. Drop the column options."
@@ -115,7 +123,7 @@ def score(
     """Score summaries with ROUGE-1, ROUGE-2 and ROUGE-L.
 
     FILE is a CSV, TSV, Excel, JSON or Parquet table, or, with --references, text with a summary
-    a line. Text is taken as it is, and a newline in a cell is a sentence break.
+    a line. A newline or a mark such as <q> is a sentence break, and a text with none is split.
     """
     from latsum.cli import scoring
     from latsum.cli.output import tables
@@ -126,14 +134,19 @@ def score(
             per_document, "--per-document", inputs=[file, *reading.reference_files]
         )
     ids, summaries, references = scoring.read_summaries(file, reading)
-    scoring.check_texts(ids, summaries, references, reading.language)
+    [rows] = scoring.prepare_rows(ids, [summaries], references, reading)
 
     from latsum.rouge import engines
+    from latsum.rouge.scores import as_columns
 
-    scores = engines.score(summaries, references, engine, reading.language)
+    scores = engines.score(rows.summaries, rows.references, engine, rows.language)
     if per_document:
-        scoring.write_per_document(per_document, ids, scores.columns())
+        columns = as_columns(rows.for_every_row(scores.per_document))
+        scoring.write_per_document(per_document, ids, columns)
+    report = scores.report() | {"signature": "|".join([scores.signature, *rows.steps])}
+    if left_out := [id_ for id_, kept in zip(ids, rows.kept, strict=True) if not kept]:
+        report["left_out"] = left_out
     if output_format == "json":
-        click.echo(json.dumps(scores.report(), indent=2))
+        click.echo(json.dumps(report, indent=2))
     else:
-        click.echo(scoring.format_report(scores.report(), documents=len(ids)))
+        click.echo(scoring.format_report(report, documents=len(rows.ids)))

@@ -1,5 +1,6 @@
 """What `latsum score` and `latsum compare` read and write."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,9 +12,16 @@ from latsum.corpus.formats.parallel import read_parallel_lines
 from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
-from latsum.rouge.diagnostics import warn_about_text
+from latsum.list_cells import with_lists
+from latsum.preparation import Prepared, prepare
+from latsum.rouge.diagnostics import warn_about_summaries
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats
-from latsum.text.scripts import check_scripts
+from latsum.text.characters import normalise_letters
+from latsum.text.scripts import warn_about_discarded
+from latsum.text.summary_breaks import marks_as_breaks
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Candidate(NamedTuple):
@@ -26,7 +34,7 @@ Summaries = tuple[list[str], list[str], list[list[str]]]
 
 
 def read_summaries(path: Path, reading: Reading, *, needs_references: bool = True) -> Summaries:
-    """The ids, summaries and references, each text with a newline at every sentence break."""
+    """The ids, summaries and references. A row with no reference has one empty text."""
     if reading.reference_files:
         rows = _read_parallel_files(path, reading.reference_files, reading.encoding)
     else:
@@ -34,13 +42,26 @@ def read_summaries(path: Path, reading: Reading, *, needs_references: bool = Tru
     return _gather(rows, path, reading)
 
 
-def check_texts(
-    ids: list[str], summaries: list[str], references: list[list[str]], language: str
-) -> None:
-    texts = [[summary, *group] for summary, group in zip(summaries, references, strict=True)]
-    check_scripts(ids, texts, language, setting="--language")
-    hint = "Add --split-sentences, or --sentence-separator if a mark such as <q> parts them."
-    warn_about_text(ids, summaries, references, split_hint=hint, language=language)
+def prepare_rows(
+    ids: list[str], systems: list[list[str]], references: list[list[str]], reading: Reading
+) -> list[Prepared]:
+    prepared = prepare(
+        ids,
+        systems,
+        references,
+        language=reading.language,
+        literal=reading.literal,
+        split_lines=reading.split_sentences,
+    )
+    for rows in prepared:
+        if not rows.ids:
+            raise LatsumError("Every reference is blank, so there is nothing to score against.")
+        warn_about_summaries(rows.ids, rows.summaries)
+        if rows.language == "en":
+            pairs = zip(rows.summaries, rows.references, strict=True)
+            remedy = f"Leave out {'--literal' if reading.literal else '--language'} to keep them."
+            warn_about_discarded(rows.ids, ([text, *group] for text, group in pairs), remedy)
+    return prepared
 
 
 def _read_table(path: Path, reading: Reading, needs_references: bool) -> Iterator[Candidate]:
@@ -53,10 +74,11 @@ def _read_table(path: Path, reading: Reading, needs_references: bool) -> Iterato
     required = [reading.summary_column, *(references if needs_references else [])]
     required += [id_column] if reading.id_column else []
     for row in read_rows(path, required, [id_column, *references], encoding=reading.encoding):
+        listed = with_lists(row, [reading.summary_column, *references])
         yield Candidate(
             row.text(id_column).strip() or str(row.number),
-            row.text(reading.summary_column),
-            [text for column in references for text in row.texts(column)],
+            listed.document(reading.summary_column),
+            [text for column in references for text in listed.texts(column)],
         )
 
 
@@ -76,9 +98,8 @@ def _read_parallel_files(
 
 def _gather(candidates: Iterable[Candidate], path: Path, reading: Reading) -> Summaries:
     def with_breaks(text: str) -> str:
-        if reading.sentence_separator:
-            text = text.replace(reading.sentence_separator, "\n")
-        return _sentence_a_line(text, reading.language) if reading.split_sentences else text
+        separator = reading.sentence_separator
+        return text.replace(separator, "\n") if separator else text
 
     ids, summaries, references = [], [], []
     for candidate in candidates:
@@ -92,22 +113,12 @@ def _gather(candidates: Iterable[Candidate], path: Path, reading: Reading) -> Su
     return ids, summaries, references
 
 
-def _sentence_a_line(text: str, language: str) -> str:
-    from latsum.text.tokenize import split_sentences
-
-    # Line by line, because the splitter would join the lines of a paragraph.
-    return "\n".join(
-        line[start:end]
-        for line in text.split("\n")
-        for start, end in split_sentences(line, language)
-    )
-
-
 # By id: a summary, and its references.
 Rows = dict[str, tuple[str, list[str]]]
 
 
-def of_files(first: Path, second: Path, reading: Reading) -> list[Floats]:
+def of_files(first: Path, second: Path, reading: Reading) -> tuple[Floats, Floats, str]:
+    """Each file's F [documents, measures] from 0 to 100, and the signature."""
     for file in (first, second):
         if not file.is_file():
             raise LatsumError(
@@ -126,14 +137,18 @@ def of_files(first: Path, second: Path, reading: Reading) -> list[Floats]:
         read_summaries(first, reading)  # its error lists the real columns
         raise LatsumError("Neither file holds a reference. See --reference-column.")
 
+    systems = [[rows[id_][0] for id_ in ids] for rows in (a, b)]
+    prepared = prepare_rows(ids, systems, references, reading)
+
+    from latsum.rouge.engines import signature
     from latsum.rouge.fast import score_documents
 
-    tables = []
-    for rows in (a, b):
-        summaries = [rows[id_][0] for id_ in ids]
-        check_texts(ids, summaries, references, reading.language)
-        tables.append(100 * score_documents(summaries, references, reading.language)[:, :, -1])
-    return tables
+    f_of_a, f_of_b = (
+        100 * score_documents(rows.summaries, rows.references, rows.language)[:, :, -1]
+        for rows in prepared
+    )
+    steps = dict.fromkeys(step for rows in prepared for step in rows.steps)
+    return f_of_a, f_of_b, "|".join([signature("fast", prepared[0].language), *steps])
 
 
 def _rows(file: Path, reading: Reading) -> Rows:
@@ -147,7 +162,7 @@ def _rows(file: Path, reading: Reading) -> Rows:
 def _shared(id_: str, first: list[str], second: list[str]) -> list[str]:
     if not (any(first) and any(second)):
         return first if any(first) else second
-    if sorted(map(str.split, first)) != sorted(map(str.split, second)):
+    if first != second and sorted(map(_words, first)) != sorted(map(_words, second)):
         raise LatsumError(
             f"The files give row {id_!r} different references, so their scores would not compare. "
             "Check that the rows match, or keep the references in one file only."
@@ -155,8 +170,8 @@ def _shared(id_: str, first: list[str], second: list[str]) -> list[str]:
     return first
 
 
-if TYPE_CHECKING:
-    import pyarrow as pa
+def _words(text: str) -> list[str]:
+    return normalise_letters(marks_as_breaks(text)).split()
 
 
 def format_report(report: Mapping[str, Any], *, documents: int) -> str:
@@ -167,7 +182,10 @@ def format_report(report: Mapping[str, Any], *, documents: int) -> str:
         lines.append(
             f"{label}{row['f']:9.3f}{interval:>20}{row['precision']:11.3f}{row['recall']:9.3f}"
         )
-    return "\n".join([*lines, "", f"Documents: {documents:,}", f"Signature: {report['signature']}"])
+    count = f"Documents: {documents:,}"
+    if "left_out" in report:
+        count += f", and {len(report['left_out']):,} left out for a blank reference"
+    return "\n".join([*lines, "", count, f"Signature: {report['signature']}"])
 
 
 def write_per_document(path: Path, ids: list[str], scores: Mapping[str, Floats]) -> None:
@@ -176,6 +194,8 @@ def write_per_document(path: Path, ids: list[str], scores: Mapping[str, Floats])
 
         return pa.schema({"id": pa.string()} | dict.fromkeys(scores, pa.float64()))
 
-    columns = {"id": ids} | {name: values.tolist() for name, values in scores.items()}
+    columns: dict[str, Sequence[object]] = {"id": ids}
+    for name, values in scores.items():
+        columns[name] = [None if math.isnan(value) else value for value in values.tolist()]
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     write_rows(path, rows, schema)

@@ -22,13 +22,13 @@ _STEPS_BETWEEN_SIGNALS = 2**22  # some hundredths of a second
 
 def compiled(function: Kernel) -> Kernel:
     """Compile on first use, and release the GIL. With nowhere to keep it, each process compiles."""
-    kernel = njit(nogil=True)(function)
+    kernel: Any = njit(nogil=True)(function)
     with suppress(RuntimeError, OSError):
         kernel._cache = _Cache(function)
     return cast(Kernel, kernel)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
+class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         # Numba looks only at a kernel's own file, though the code that it calls is compiled in.
@@ -42,7 +42,7 @@ def _digest_of_sources(*folders: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+class _CheckedFiles(IndexDataCacheFile):
     """What is damaged counts as absent. Damaged machine code would crash, hence the checksum."""
 
     def save(self, key: object, data: object) -> None:
@@ -65,7 +65,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
         return {}
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _run_signal_handlers(_: object) -> object:
     def generate(context: Any, builder: Any, *_: object) -> object:
         python = context.get_python_api(builder)
@@ -87,5 +87,5 @@ def heed_signals(steps: int) -> int:
     """Let Ctrl-C raise, once enough steps have passed. Use as `steps = heed_signals(steps + n)`."""
     if steps < _STEPS_BETWEEN_SIGNALS:
         return steps
-    _run_signal_handlers()
+    _run_signal_handlers()  # type: ignore[call-arg]
     return 0

@@ -17,6 +17,11 @@ _SENTENCE_END = re.compile(
 _OTHER_SENTENCE_END = re.compile(r"""(?:(?:\s|[^\W\d]{6})[.!?]|[।؟۔։])['"“”»«)\s]*\s['"„“«»(]*\w""")
 
 
+def warn_about_summaries(ids: Sequence[str], summaries: Sequence[str]) -> None:
+    blank = [not _UNICODE_TOKEN.search(summary) for summary in summaries]
+    warn_about_rows(ids, blank, "the summary is blank. It scores 0 and stays in the average.")
+
+
 def warn_about_text(
     ids: Sequence[str],
     summaries: Sequence[str],

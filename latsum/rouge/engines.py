@@ -5,8 +5,9 @@ from importlib.metadata import version
 from typing import Literal, get_args
 
 from latsum.errors import LatsumError
-from latsum.languages import check_language
+from latsum.languages import OTHER, check_language
 from latsum.rouge import perl
+from latsum.rouge.limits import check_sentence_lengths
 from latsum.rouge.scores import Scores, check_references
 
 Engine = Literal["perl", "fast", "rouge-score"]
@@ -36,8 +37,11 @@ def score(
     check_references(len(summaries), references)
     if len(summaries) == 0:
         raise LatsumError("There are no summaries to score. Give at least one.")
+    if engine != "fast":
+        for row, (summary, group) in enumerate(zip(summaries, references, strict=True), 1):
+            check_sentence_lengths(summary, group, f"Row {row}", engine)
     if engine == "perl":
-        return Scores(*perl.run_script(summaries, references), _signature(engine, language))
+        return Scores(*perl.run_script(summaries, references), signature(engine, language))
 
     from latsum.rouge.bootstrap import bootstrap
 
@@ -46,12 +50,14 @@ def score(
     else:
         from latsum.rouge.google import score_documents
     per_document = score_documents(summaries, references, language)
-    return Scores(per_document, *bootstrap(per_document), _signature(engine, language))
+    return Scores(per_document, *bootstrap(per_document), signature(engine, language))
 
 
-def _signature(engine: Engine, language: str) -> str:
+def signature(engine: Engine, language: str) -> str:
     if language == "en":
         stems = "stems:nltk-porter" if engine == "rouge-score" else "stems:wordnet+porter"
+    elif language == OTHER:
+        stems = f"language:{language}|tokens:unicode|stems:none"
     else:
         stems = f"language:{language}|tokens:unicode|stems:snowball-{version('PyStemmer')}"
     if engine == "rouge-score":

@@ -116,7 +116,7 @@ def _chain_followers(text: Stems, latest: NDArray[np.int32]) -> NDArray[np.int32
     return earlier
 
 
-_BATCH_SIZE = 4096  # bounds the memory that a large table takes
+BATCH_SIZE = 4096  # bounds the memory that a large table takes
 
 
 def score_documents(
@@ -125,8 +125,8 @@ def score_documents(
     """Precision, recall and F from 0 to 1, with the shape [documents, measures, 3]."""
     check_references(len(summaries), references)
     scores = np.empty((len(summaries), 3, 3))
-    for start in range(0, len(summaries), _BATCH_SIZE):
-        batch = slice(start, start + _BATCH_SIZE)
+    for start in range(0, len(summaries), BATCH_SIZE):
+        batch = slice(start, start + BATCH_SIZE)
         scores[batch] = _score_batch(summaries[batch], references[batch], language)
     return scores
 

@@ -41,7 +41,7 @@ def union_lcs(stems: Stems, summary_lines: Indices, reference_lines: Indices, ma
             _clear_masks(sentence, masks)
         for i, stem in enumerate(sentence):
             union[found] = stem
-            found += np.int64((marks[i >> 6] >> np.uint64(i & 63)) & _ONE)
+            found += bool((marks[i >> 6] >> np.uint64(i & 63)) & _ONE)
         marks[: len(sentence) // 64 + 1] = 0
         steps = heed_signals(steps + (len(columns) + len(summary_lines)) * (len(sentence) + 1))
     return union[:found]
@@ -133,7 +133,7 @@ def _walk_block(candidate: Stems, masks: Bits, columns: Bits, rows: int) -> tupl
         stops = (matches | ~columns[j]) & ahead
         if not stops:
             return marked, j + 1
-        row = _ONE << (np.uint64(63) - leading_zeros(stops))
+        row = _ONE << (np.uint64(63) - leading_zeros(stops))  # type: ignore[call-arg]
         marked |= row & matches
         ahead = (row - _ONE) | (row & ~matches)
     return marked, 0

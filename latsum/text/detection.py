@@ -4,12 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from latsum.errors import LatsumError
 from latsum.languages import LANGUAGES, OTHER
+from latsum.text.scripts import is_mostly_discarded
 
 _SAMPLE_TEXTS = 100
 _SAMPLE_CHARACTERS = 20_000
 _PASSAGE = 200
 _FEWEST_LETTERS = 12
+_WORDS_PER_ENGLISH_ONE = 14  # English prose has one of `_ONLY_ENGLISH` in about six words
+_CHARACTERS_PER_STRAY_ACCENT = 200
 # A language's leads over English, in log-likelihood, that names seldom give to an English sentence.
 _LEAD = 15
 _LEAD_WITHOUT_NAMES = 4
@@ -19,6 +23,7 @@ _LEAD_OF_A_RARE_LANGUAGE = 8
 _CODES = {"nn": "no", "bs": "sr", "ary": "ar", "arz": "ar"}
 _PUNCTUATION = "\"'`“”„‘’«»‹›()[]{}<>.,:;!?¿¡…*_-–—"
 _LATIN = re.compile("[A-Za-z\xc0-\u024f\u1e00-\u1eff]")
+_OTHER_LETTER = re.compile(r"[^\x00-\x7f\W\d]")
 _NOT_IN_WORDS = re.compile(r"[\d_/\\=@{}<>|]")
 # fmt: off
 _ONLY_ENGLISH = frozenset([
@@ -35,10 +40,13 @@ _BORROWED = re.compile(
 
 def detect_language(texts: Sequence[str]) -> str:
     """One code for all the texts: a key of `LANGUAGES`, or else `OTHER`."""
-    words = _sample_words(texts)
+    passages = sample_of(texts)
+    # The library takes half a second to load, which English seldom has to wait for.
+    if _is_mostly_ascii(passages) and _has_english_words(passages.lower().split()):
+        return "en"
+    words = _words(passages)
     sample = " ".join(words)
     is_latin = 2 * len(_LATIN.findall(sample)) >= sum(map(str.isalpha, sample))
-    # The library takes half a second to load, which English seldom has to wait for.
     if is_latin and _is_plainly_english(words):
         return "en"
     scores = _log_likelihoods(sample)
@@ -54,10 +62,31 @@ def detect_language(texts: Sequence[str]) -> str:
     return _CODES.get(code, code)
 
 
+def is_foreign(texts: Sequence[str]) -> bool:
+    """Whether one row among English ones is in another language, with letters that ASCII lacks."""
+    if all(map(str.isascii, texts)):
+        return False
+    accents = len(_OTHER_LETTER.findall("".join(texts)))
+    if not accents:
+        return False
+    if any(map(is_mostly_discarded, texts)):
+        return True
+    is_stray = _CHARACTERS_PER_STRAY_ACCENT * accents < sum(map(len, texts))
+    return not is_stray and detect_language(texts) != "en"
+
+
 def _is_plainly_english(words: Sequence[str]) -> bool:
     if sum(map(len, words)) < _FEWEST_LETTERS and all(map(str.isascii, words)):
         return True
-    return 14 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words)
+    return _has_english_words([word.lower() for word in words])
+
+
+def _has_english_words(words: Sequence[str]) -> bool:
+    return _WORDS_PER_ENGLISH_ONE * sum(map(_ONLY_ENGLISH.__contains__, words)) >= len(words)
+
+
+def _is_mostly_ascii(text: str) -> bool:
+    return 10 * len(text.encode("ascii", "ignore")) >= 9 * len(text)
 
 
 def _beats_english(code: str, scores: dict[str, float], words: Sequence[str]) -> bool:
@@ -72,11 +101,17 @@ def _beats_english(code: str, scores: dict[str, float], words: Sequence[str]) ->
 def _log_likelihoods(text: str) -> dict[str, float]:
     import py3langid
 
-    return dict(py3langid.rank(f" {text} "))
+    try:
+        return dict(py3langid.rank(f" {text} "))
+    except OSError as error:  # it unpacks its model into a temporary file
+        raise LatsumError(
+            f"Cannot find the text's language: {error}. "
+            "Name the language, or set TMPDIR to a folder that can be written."
+        ) from error
 
 
-def _sample_words(texts: Sequence[str]) -> list[str]:
-    """Words from all through the texts, so that a preface in English decides nothing."""
+def sample_of(texts: Sequence[str]) -> str:
+    """Passages from all through the texts, so that a preface in English decides nothing."""
     chosen = dict.fromkeys(texts[:: len(texts) // _SAMPLE_TEXTS + 1])
     share = _SAMPLE_CHARACTERS // max(len(chosen), 1)
     passages = []
@@ -84,7 +119,11 @@ def _sample_words(texts: Sequence[str]) -> list[str]:
         step = _PASSAGE * len(text) // share
         starts = range((step - _PASSAGE) // 2, len(text), max(step, 1))
         passages += [text] if len(text) <= share else [text[i : i + _PASSAGE] for i in starts]
-    chunks = unicodedata.normalize("NFKC", " ".join(passages)).split()
+    return " ".join(passages)
+
+
+def _words(text: str) -> list[str]:
+    chunks = unicodedata.normalize("NFKC", text).split()
     words = (chunk.strip(_PUNCTUATION) for chunk in chunks)
     return [
         word

@@ -1,22 +1,12 @@
 """Whether texts suit the language that was named for them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from latsum.errors import LatsumError
-from latsum.languages import check_language
+from latsum.languages import UNSPACED_ALPHABETS, UNSPACED_SCRIPTS
 from latsum.messages import name_rows, warn_about_rows
-
-__all__ = [
-    "check_language",
-    "check_scripts",
-    "is_mostly_discarded",
-    "is_unspaced",
-    "refuse_unspaced",
-    "script_fault",
-    "warn_about_scripts",
-]
 
 ScriptFault = Literal["unspaced", "discarded"] | None
 
@@ -28,25 +18,30 @@ _SAMPLE_CHARACTERS = 2000
 _LETTER = re.compile(r"[^\W\d_]")
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]")
 _OTHER_TOKEN = re.compile(r"[^\W\x00-\x7f]")
-_UNSPACED = re.compile(
-    "[\u0e00-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Burmese and Khmer
-    "\u3040-\u30ff\uff66-\uff9f"  # kana
-    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]"  # Chinese characters
-)
+_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
+_UNSPACED_ALPHABET = re.compile(f"[{UNSPACED_ALPHABETS}]")
 
 
 def is_unspaced(text: str) -> bool:
     """Whether most of the text is in a script that puts no spaces between words."""
-    if text.isascii():
+    return _is_mostly(_UNSPACED, text)
+
+
+def is_unspaced_alphabet(text: str) -> bool:
+    """As Thai is. Its characters, unlike Chinese ones, are too few to stand for words."""
+    return _is_mostly(_UNSPACED_ALPHABET, text)
+
+
+def _is_mostly(script: re.Pattern[str], text: str) -> bool:
+    if text.isascii() or not script.search(text):
         return False
     sample = _sample(text)
-    unspaced = len(_UNSPACED.findall(sample))
-    return unspaced > 0 and 2 * unspaced > len(_LETTER.findall(sample))
+    return 2 * len(script.findall(sample)) > len(_LETTER.findall(sample))
 
 
 def is_mostly_discarded(text: str) -> bool:
     """Whether the official ROUGE tokens, which are ASCII, would leave out most of the text."""
-    if text.isascii():
+    if text.isascii() or not _OTHER_TOKEN.search(text):
         return False
     sample = _sample(text)
     return len(_OTHER_TOKEN.findall(sample)) > len(_ASCII_TOKEN.findall(sample))
@@ -84,6 +79,15 @@ def warn_about_scripts(ids: Sequence[str], faults: Sequence[ScriptFault], *, set
         [fault == "discarded" for fault in faults],
         "most of a text is discarded, because the official ROUGE reads only ASCII letters and "
         f"digits. For the Unicode mode, name the language with {setting}.",
+    )
+
+
+def warn_about_discarded(ids: Sequence[str], rows: Iterable[Sequence[str]], remedy: str) -> None:
+    """For a user who asked for the official ROUGE."""
+    warn_about_rows(
+        ids,
+        [any(map(is_mostly_discarded, texts)) for texts in rows],
+        f"most letters are discarded, because the official ROUGE reads only ASCII. {remedy}",
     )
 
 

@@ -50,6 +50,16 @@ def test_the_order_the_format_and_a_missing_reference_column_change_nothing(rows
     assert report("b.parquet", "a.csv") == report("b.csv", "a.csv")
 
 
+def test_both_files_are_read_as_score_reads_them():
+    lines = ["Насос сломался в мае.", "Кошка спала пять часов."]
+    for name, mark in (("a.csv", " "), ("b.csv", "<q>")):
+        rows = {"summary": mark.join(lines), "reference": [mark.join(lines[::-1]), ""]}
+        pd.DataFrame(rows).to_csv(name, index=False)
+    found = report("a.csv", "b.csv")
+    assert (found["documents"], found["rougeL"]["a"], found["rougeL"]["b"]) == (1, 100, 100)
+    assert "language:ru" in found["signature"]
+
+
 def test_text_files(rows):
     Path("a.txt").write_text("\n".join(pd.read_csv("a.csv").summary))
     Path("b.txt").write_text("\n".join(rows.summary))

@@ -96,10 +96,27 @@ def test_language_lines_and_encoding():
     assert labelled(*options, "--sentence-per-line")[0]["sentences"][1] == "stark."
 
 
-def test_discarded_text_gets_a_warning_that_names_the_option():
-    file = table({"document": "Насос сломался. Шёл снег.", "summary": "Насосы сломались."})
-    assert "--language" in run(file).stderr
-    assert run(file, "--language", "ru").stderr == ""
+RUSSIAN = {"document": "Шёл снег. Насос сломался.", "summary": "Насос сломался."}
+
+
+def test_the_language_is_found():
+    document = "Am 3. Mai brannten die Häuser. Es regnete stark."
+    [row] = labelled(table({"document": document, "summary": "Ein Haus brennt."}))
+    assert row["summary"] == "Am 3. Mai brannten die Häuser."
+    assert "discarded" in run(table(RUSSIAN), "--language", "en").stderr
+
+
+def test_a_foreign_row_among_english_ones_keeps_its_letters():
+    file = table(*(ROW | {"document": f"{PUMP} {row}"} for row in range(9)), RUSSIAN)
+    row = labelled(file)[-1]
+    assert (row["summary"], row["score"]) == ("Насос сломался.", 100)
+
+
+def test_marks_ligatures_and_lists_in_a_csv_change_no_label():
+    row = {"document": [PUMP, "Crews ﬁxed it.", WATER], "summary": f"Crews fixed it.<q>{WATER}"}
+    pd.DataFrame([row]).to_csv("t.csv", index=False)
+    [found] = labelled("t.csv")
+    assert (found["sentences"], found["picks"], found["score"]) == (row["document"], [1, 2], 100)
 
 
 def test_files_hold_what_is_printed():
@@ -125,6 +142,8 @@ def large_search():
     [
         ([ROW, large_search()], "--method exact", "line 2 (id 'big') is too large"),
         ([ROW, ROW | {"document": "a " * MAX_SENTENCE_CHARACTERS}], "", "line 2: a sentence runs"),
+        ([dict.fromkeys(ROW, "a. " * 500_001)], "", "The limit is 1,500,000 a side"),
+        ([ROW | {"summary": ["a"] * 101}], "", "101 references"),
         ([ROW | {"summary": ""}], "", "no row with both"),
         ([{"document": "水泵坏了。", "summary": "坏了"}], "", "without spaces"),
         ([ROW], "--language ja", "without spaces"),

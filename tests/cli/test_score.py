@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -95,14 +96,27 @@ def test_columns_and_encoding_can_be_named():
     assert pd.read_csv("out.csv")[["id", "rouge2_f"]].to_numpy().tolist() == [["été", 100]]
 
 
-def test_empty_texts_score_zero_stay_in_the_average_and_are_named():
-    rows = [("same", RAIN, RAIN), ("null", None, RAIN), ("dots", "...", RAIN), ("bad", RAIN, "...")]
+def test_a_blank_summary_scores_zero_and_a_blank_reference_is_left_out():
+    rows = [("bad", RAIN, "..."), ("same", RAIN, RAIN), ("null", None, RAIN), ("dots", "...", RAIN)]
     name = table(pd.DataFrame(rows, columns=["id", "summary", "reference"]))
-    result = run(name, "--format", "json", "--per-document", "out.csv")
-    assert pd.read_csv("out.csv")["rouge1_f"].tolist() == [100, 0, 0, 0]
-    assert json.loads(result.stdout)["rouge1"]["f"] == pytest.approx(25, abs=2)  # a bootstrap mean
-    assert "2 of 4 rows (null, dots)" in result.stderr
-    assert "1 of 4 rows (bad)" in result.stderr
+    result = run(name, "--format", "json", "--per-document", "out.jsonl")
+    written = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+    assert [row["rouge1_f"] for row in written] == [None, 100, 0, 0]
+    scores = json.loads(result.stdout)
+    assert scores["rouge1"]["f"] == pytest.approx(33.3, abs=2)  # a bootstrap mean
+    assert scores["left_out"] == ["bad"]
+    assert "(null, dots), the summary is blank" in result.stderr
+    assert "1 of 4 rows (bad), the reference is blank" in result.stderr
+    assert "Documents: 3, and 1 left out" in run(name).stdout
+    assert f_scores(name, "--literal")[0] == pytest.approx(25, abs=2)
+
+
+@pytest.mark.parametrize("cell", [list, tuple, np.array, lambda texts: np.array(texts, object)])
+def test_a_list_that_pandas_wrote_to_csv_is_that_list(cell):
+    references = ["The pump's seal failed.\nIt rained.", 'Crews said "no" on Monday. ' * 4]
+    row = {"summary": "The pump failed on Monday.", "reference": references}
+    saved = table([row | {"reference": cell(references)}], "t.csv")
+    assert report(saved) == report(table([row], "t.parquet"))
 
 
 def test_several_references_are_pooled_and_blank_ones_dropped():
@@ -124,12 +138,20 @@ def test_a_newline_is_a_sentence_break():
     assert f_scores(table(rows, "t.csv")) == SWAPPED_F
 
 
-def test_sentences_on_one_line_are_split_only_on_request():
+@pytest.mark.parametrize("engine", ["fast", "perl"])
+def test_sentences_on_one_line_are_split_unless_the_reading_is_literal(engine):
     name = table([{"summary": f"{RAIN} {CREWS}", "reference": f"{CREWS} {RAIN}"}])
-    assert f_scores(name) == [100, 85.714, 50]
-    assert "--split-sentences" in run(name).stderr
-    assert f_scores(name, "--split-sentences") == SWAPPED_F
-    assert run(name, "--split-sentences").stderr == ""
+    assert f_scores(name, "--engine", engine) == SWAPPED_F
+    assert report(name)["signature"].endswith("|references:pooled|sentences:split")
+    assert run(name).stderr == ""
+    assert f_scores(name, "--engine", engine, "--literal") == [100, 85.714, 50]
+    assert report(name, "--literal")["signature"].endswith("|text:literal")
+
+
+def test_text_with_line_breaks_is_split_further_only_on_request():
+    name = table([{"summary": f"{RAIN} {CREWS}\nEnd.", "reference": f"{CREWS} {RAIN}\nEnd."}])
+    assert f_scores(name)[2] == 55.556
+    assert f_scores(name, "--split-sentences")[2] == 100
 
 
 def test_splitting_keeps_every_word_and_every_line_break():
@@ -139,8 +161,8 @@ def test_splitting_keeps_every_word_and_every_line_break():
 
 
 def test_a_separator_is_a_break_and_not_a_word():
-    files = [text("s.txt", f"{RAIN}<q>{CREWS}"), text("r.txt", f"{CREWS} <q> {RAIN}\n")]
-    assert f_scores(files[0], "--references", files[1], "--sentence-separator", "<q>") == SWAPPED_F
+    files = [text("s.txt", f"{RAIN}<z>{CREWS}"), text("r.txt", f"{CREWS} <z> {RAIN}\n")]
+    assert f_scores(files[0], "--references", files[1], "--sentence-separator", "<z>") == SWAPPED_F
 
 
 def test_parallel_files_stay_aligned():
@@ -173,7 +195,8 @@ def test_per_document_scores_keep_ids_as_text(name, read, formula):
         ("absent.csv", "absent.csv"),
         ("header.csv", "header.csv has no rows"),
         ("t.csv --summary-column output", "'summary', 'reference'"),
-        ("t.csv --language zh", "without spaces"),
+        ("t.csv --language th", "without spaces"),
+        ("one.txt --references dots.txt", "Every reference is blank"),
         ("t.csv --id-column key", "no column 'key'"),
         ("t.csv --sentence-separator=", "needs some text"),
         ("t.csv --references one.txt", "t.csv is a table"),
@@ -189,6 +212,7 @@ def test_a_mistake_is_explained_and_changes_nothing(command, message):
     Path("link.csv").symlink_to(table([PRESSURE], "t.csv"))
     text("header.csv", "summary,reference\n")
     text("one.txt", "a\n")
+    text("dots.txt", "...\n")
     text("two.txt", "a\nb\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = run(*command.split())
@@ -198,17 +222,40 @@ def test_a_mistake_is_explained_and_changes_nothing(command, message):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_another_language():
+def test_another_language_is_found_and_english_can_be_forced():
     file = table([{"summary": "Насос сломался 5 мая.", "reference": "Кошка спала 5 часов."}])
-    assert "Unicode mode, name the language with --language" in run(file).stderr
-    assert f_scores(file) == [100, 0, 100]
-    assert f_scores(file, "--language", "ru") == [25, 0, 25]
-    assert run(file, "--language", "ru").stderr == ""
+    assert f_scores(file) == f_scores(file, "--language", "ru") == [25, 0, 25]
+    assert "(not official)|engine:fast|language:ru|" in report(file)["signature"]
+    assert run(file).stderr == ""
+    for official in (["--language", "en"], ["--literal"]):
+        assert f_scores(file, *official) == [100, 0, 100]
+        assert f"Leave out {official[0]}" in run(file, *official).stderr
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_foreign_row_among_english_ones_keeps_its_letters(engine):
+    pairs = [(f"{RAIN} {row}", f"{CREWS} {row}") for row in range(20)] + [
+        ("Насос сломался 5 мая.", "Кошка спала 5 часов."),
+        ("Bär fällt", "Bür füllt"),
+        ("The café is in the hall.", "The cafè is in the hall."),  # the script reads `caf`
+    ]
+    file = table(pd.DataFrame(pairs, columns=["summary", "reference"]))
+    signature = report(file, "--engine", engine, "--per-document", "out.csv")["signature"]
+    assert pd.read_csv("out.csv")["rouge1_f"].tolist()[-4:] == [40, 25, 0, 100]
+    assert signature.endswith("|rows-with-all-letters:2")
+
+
+def test_lengths_past_the_limits_are_refused():
+    long = "pump " * 300_001
+    assert "The limit is 1,500,000" in run(table([dict.fromkeys(PRESSURE, long)])).stderr
+    assert report(table([{"summary": long, "reference": "pump"}]))["rougeL"]["recall"] == 100
+    file = table([dict.fromkeys(PRESSURE, long[:20_000])])
+    assert "Use the engine `fast`" in run(file, "--engine", "perl").stderr
 
 
 def test_sentences_are_split_in_the_language():
     row = {"summary": "Am 3. Mai kam er. Es goss.", "reference": "Mai kam er am 3.\nEs goss."}
-    rouge_l = f_scores(table([row]), "--language", "de", "--split-sentences")[2]
+    rouge_l = f_scores(table([row]), "--language", "de")[2]
     assert rouge_l == pytest.approx(100 * 5 / 7, abs=0.001)  # a break after `3.` would give 100
 
 
@@ -247,6 +294,20 @@ def test_help_imports_nothing_heavy():
 
 
 @pytest.mark.slow
-def test_the_published_outputs_get_their_published_scores(cnndm):
-    scores = f_scores(str(cnndm / "pointer-coverage-outputs.parquet"))
-    assert scores == pytest.approx([39.53, 17.29, 36.39], abs=0.01)
+def test_the_published_outputs_get_their_published_scores_however_they_are_laid_out(cnndm):
+    file = str(cnndm / "pointer-coverage-outputs.parquet")
+    official, outputs = f_scores(file, "--literal"), pd.read_parquet(file)
+    assert official == pytest.approx([39.53, 17.28, 36.38], abs=0.005)
+    assert f_scores(file) == official
+
+    def with_breaks(mark, opening="", closing=""):
+        changed = {
+            column: opening + outputs[column].str.replace("\n", mark, regex=False) + closing
+            for column in PRESSURE
+        }
+        return f_scores(table(changed, "t.parquet"))
+
+    for mark in ("<q>", " <n> ", "<S>", " <S_SEP> ", "\\n"):
+        assert with_breaks(mark) == official
+    assert with_breaks(" </t> <t> ", "<t> ", " </t>") == official
+    assert with_breaks(" ") == pytest.approx(official, abs=0.05)

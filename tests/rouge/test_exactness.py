@@ -57,7 +57,7 @@ def test_rounding_is_that_of_printf():
 def test_batches_do_not_change_scores(monkeypatch):
     summaries, references = table(random.Random(0), 20)
     whole = fast.score_documents(summaries, references)
-    monkeypatch.setattr(fast, "_BATCH_SIZE", 7)
+    monkeypatch.setattr(fast, "BATCH_SIZE", 7)
     np.testing.assert_array_equal(fast.score_documents(summaries, references), whole)
 
 

@@ -4,9 +4,9 @@ import unicodedata
 import pytest
 
 from latsum.errors import LatsumError
-from latsum.languages import LANGUAGES
+from latsum.languages import LANGUAGES, check_language
 from latsum.rouge.terms import stemmer, words
-from latsum.text.scripts import check_language, check_scripts
+from latsum.text.scripts import check_scripts
 from latsum.text.tokenize import split_sentences, tokenize_document, tokenize_reference
 
 # Model-written. `|` parts the sentences; the two words are forms of one word.

@@ -1,0 +1,133 @@
+"""Summaries and references from anywhere, made into what a ROUGE engine expects.
+
+An engine reads text literally: a line is a sentence, and in English only ASCII counts.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, islice
+
+import numpy as np
+
+from latsum.corpus.records import is_blank
+from latsum.errors import LatsumError
+from latsum.languages import OTHER, check_language
+from latsum.messages import warn_about_rows
+from latsum.rouge.limits import check_lengths
+from latsum.rouge.scores import Floats
+from latsum.rouge.terms import spelt_in_ascii
+from latsum.text.characters import normalise_letters
+from latsum.text.detection import detect_language, is_foreign
+from latsum.text.scripts import is_unspaced_alphabet
+from latsum.text.summary_breaks import marks_as_breaks, split_every_line, split_one_liners
+
+_ENOUGH_TO_TELL = 2000  # characters of references, with which no system sways the language
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """One system's rows, less those that have no reference."""
+
+    ids: list[str]
+    summaries: list[str]
+    references: list[list[str]]
+    language: str
+    kept: list[bool]  # for each row that was given
+    steps: list[str]  # what was done, for the signature
+
+    def for_every_row(self, scores: Floats) -> Floats:
+        """The kept rows' scores in their places, with NaN between them."""
+        spread = np.full((len(self.kept), *scores.shape[1:]), np.nan)
+        spread[np.array(self.kept, bool)] = scores
+        return spread
+
+
+def prepare(
+    ids: Sequence[str],
+    systems: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]],
+    *,
+    language: str | None = None,
+    literal: bool = False,
+    split_lines: bool = False,
+) -> list[Prepared]:
+    """Each system has a summary for each id. All get one language, and the same rows."""
+    if language is not None:
+        language = scoring_language(language)
+    elif literal:
+        language = "en"
+    for summaries in systems:
+        for id_, summary, group in zip(ids, summaries, references, strict=True):
+            check_lengths(summary, group, f"Row {id_!r}")
+
+    kept = [True] * len(ids)
+    columns = [list(chain.from_iterable(references)), *map(list, systems)]
+    sizes = [len(group) for group in references]
+    steps = ["text:literal"] if literal else []
+
+    def apply(step: str, change: Callable[[list[str]], list[str]]) -> None:
+        changed = list(map(change, columns))
+        if changed != columns:
+            columns[:] = changed
+            steps.append(step)
+
+    if not literal:
+        apply("marks:breaks", lambda texts: list(map(marks_as_breaks, texts)))
+        apply("letters:normalised", lambda texts: list(map(normalise_letters, texts)))
+        # References are pooled, so a blank one beside a real one would lower precision.
+        real = [[text for text in group if not is_blank(text)] for group in _cut(columns[0], sizes)]
+        kept, sizes = list(map(bool, real)), [len(group) for group in real if group]
+        columns[:] = [
+            list(chain.from_iterable(real)),
+            *(list(compress(summaries, kept)) for summaries in columns[1:]),
+        ]
+        if not all(kept):
+            steps.append(f"blank-references:{kept.count(False)} left out")
+            message = "the reference is blank. Such rows have no score, and are in no average."
+            warn_about_rows(ids, [not each for each in kept], message)
+
+    found = language or _language_of(columns)
+    if language != "en" and not literal:
+        _refuse_unspaced_alphabets(columns[0])
+    if found != (language or "en"):
+        steps.append("language-from:text")
+    if split_lines:
+        apply("sentences:split", lambda texts: [split_every_line(text, found) for text in texts])
+    elif not literal:
+        apply("sentences:split", lambda texts: split_one_liners(texts, found))
+
+    prepared, kept_ids = [], list(compress(ids, kept))
+    for summaries in columns[1:]:
+        groups, foreign = _cut(columns[0], sizes), 0
+        if language is None and found == "en":
+            for row, (summary, group) in enumerate(zip(summaries, groups, strict=True)):
+                if is_foreign([summary, *group]):
+                    summaries[row], *groups[row] = map(spelt_in_ascii, [summary, *group])
+                    foreign += 1
+        own_steps = [*steps, f"rows-with-all-letters:{foreign}"] if foreign else steps
+        prepared.append(Prepared(kept_ids, summaries, groups, found, kept, own_steps))
+    return prepared
+
+
+def scoring_language(code: str) -> str:
+    """ROUGE also reads Chinese and Japanese, a character at a time."""
+    return OTHER if code in ("zh", "ja") else check_language(code)
+
+
+def _language_of(columns: Sequence[list[str]]) -> str:
+    references = columns[0]
+    is_enough = sum(map(len, references)) >= _ENOUGH_TO_TELL
+    return detect_language(references if is_enough else list(chain.from_iterable(columns)))
+
+
+def _refuse_unspaced_alphabets(references: Sequence[str]) -> None:
+    if 2 * sum(map(is_unspaced_alphabet, references)) > len(references):
+        raise LatsumError(
+            "The references are in an alphabet without spaces between words, such as Thai, and "
+            "latsum cannot find their words. Any two such texts share most of their letters."
+        )
+
+
+def _cut(texts: Sequence[str], sizes: Sequence[int]) -> list[list[str]]:
+    remaining = iter(texts)
+    return [list(islice(remaining, size)) for size in sizes]

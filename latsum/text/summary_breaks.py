@@ -1,0 +1,64 @@
+"""The sentence breaks of summaries as other tools write them: by marks, or not at all."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from latsum.text.tokenize import split_sentences
+
+_MARK = re.compile(
+    r"""<(?:q|n|/?[ts]|/S|S_SEP|br\ ?/?)> | \[X_SEP\] | \r(?!\n) | [\u2028\u2029]
+    | (?<!\w)<S> | <S>(?=\w)  # but not `Option<S>`
+    """,
+    re.VERBOSE,
+)
+# A backslash and an `n` are no break in a Windows path, in quoted code or in a command of TeX's.
+_ESCAPED_BREAK = re.compile(
+    r"""\b[A-Za-z]:\\(?!(?:r\\)?n[A-Z])\S* | (?<!`)`(?:\\[rn])+`(?!`)
+    | (?<![.!?])(?<![.!?]\ )\\n(?:u|abla|eq?|eg|ot|otin|ewcommand|oindent)(?![A-Za-z.])
+    | ((?:\\r)?\\n)
+    """,
+    re.VERBOSE,
+)
+_MARK_OPENERS = "<[\\\r\u2028\u2029"
+_POSSIBLE_END = re.compile(r"[.!?…।॥؟۔։。！？](?:\S*+\s++\W*+\w|[^\W\d])")
+_FULL_WIDTH_END = re.compile(r"[。！？][。！？」』”’）]*+(?=.)")
+# Where a hundred texts have line breaks for each that seems to lack one, it is a sentence too.
+_BROKEN_TEXTS_PER_STRAY = 100
+
+
+def marks_as_breaks(text: str) -> str:
+    """A line break for each mark such as `<q>`, `<t> … </t>` or a backslash and an `n`."""
+    if not any(map(text.__contains__, _MARK_OPENERS)):
+        return text
+    if "\\n" in text and not has_breaks(text):
+        text = _ESCAPED_BREAK.sub(lambda match: "\n" if match[1] else match[0], text)
+    return _MARK.sub("\n", text)
+
+
+def has_breaks(text: str) -> bool:
+    return "\n" in text.strip()
+
+
+def split_one_liners(texts: Sequence[str], language: str) -> list[str]:
+    """One system's summaries, or the references. A text with line breaks of its own keeps them."""
+    one_liners = [row for row, text in enumerate(texts) if not has_breaks(text)]
+    suspects = [row for row in one_liners if _POSSIBLE_END.search(texts[row])]
+    split = list(texts)
+    if _BROKEN_TEXTS_PER_STRAY * len(suspects) > len(texts) - len(one_liners):
+        for row in suspects:
+            split[row] = _split_line(texts[row], language)
+    return split
+
+
+def split_every_line(text: str, language: str) -> str:
+    # Line by line, because the splitter would join the lines of a paragraph.
+    return "\n".join(_split_line(line, language) for line in text.split("\n"))
+
+
+def _split_line(line: str, language: str) -> str:
+    starts = {start for start, _ in split_sentences(line, language)[1:]}
+    if not line.isascii():
+        starts |= {end.end() for end in _FULL_WIDTH_END.finditer(line)}
+    bounds = [0, *sorted(starts), len(line)]
+    return "\n".join(line[start:end] for start, end in pairwise(bounds))
