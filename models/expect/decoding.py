@@ -4,6 +4,7 @@ Repetition and length need no rule: a word already covered earns little, and sti
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -83,42 +84,72 @@ def _grown(
 ) -> _Pass:
     summary = _GrowingSummary(forecast)
     is_open, word_counts = np.array(document.eligible), np.array(document.word_counts)
-    phrases = [trigrams(sentence) if blocking else set() for sentence in document.sentences]
-    said: set[tuple[str, str, str]] = set()
+    repeats = _Repeats(document.sentences, blocking)
     room, penalty = budget or math.inf, 0.0
     picks: list[int] = []
-    best = _Pass(-math.inf, 0, [])
+    best_value, best_rouge, best_size = -math.inf, 0.0, 0
     while len(picks) < sizes[-1] and np.any(fits := is_open & (word_counts <= room)):
-        choices = np.flatnonzero(fits)
+        fresh = fits & ~repeats.is_blocked
+        gives_way = not fresh.any()
+        choices = np.flatnonzero(fits if gives_way else fresh)
         haste = min(1 + len(picks) // _PICKS_BEFORE_HASTE, sizes[-1] - len(picks))
-        if blocking:
-            fresh = [choice for choice in choices if said.isdisjoint(phrases[choice])]
-            choices, haste = np.array(fresh) if fresh else choices, 1
-            penalty += BLOCKED * (not fresh)
         profits = (summary.gains() - price * summary.lengths)[choices]
-        for pick in choices[np.argsort(-profits, kind="stable")[:haste]].tolist():
-            if word_counts[pick] <= room:
-                summary.add(pick)
+        before = len(picks)
+        for pick in choices[_highest(profits, haste)].tolist():
+            if word_counts[pick] <= room and (gives_way or not repeats.is_blocked[pick]):
                 picks.append(pick)
                 is_open[pick], room = False, room - word_counts[pick]
-                said |= phrases[pick]
-        if budget or (len(picks) in sizes and summary.rouge - penalty > best.value):
-            best = _Pass(summary.rouge - penalty, summary.rouge, sorted(picks))
+                repeats.block_those_of(pick)
+                penalty += BLOCKED * gives_way
+        summary.add(picks[before:])
+        if budget or (len(picks) in sizes and summary.rouge - penalty > best_value):
+            best_value, best_rouge, best_size = summary.rouge - penalty, summary.rouge, len(picks)
     if not picks:  # nothing fits the budget
         alone = forecast.rouge(summary.gains(), summary.lengths)
         return _Pass(0, 0, [int(np.where(is_open, alone, -1).argmax())])
-    return best
+    return _Pass(best_value, best_rouge, sorted(picks[:best_size]))
+
+
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the highest values, from the top. Ties go to the earlier one."""
+    rank = -min(count, len(values))
+    places = np.flatnonzero(values >= np.partition(values, rank)[rank])
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+class _Repeats:
+    """Which sentences repeat a trigram of a chosen one."""
+
+    def __init__(self, sentences: Sequence[str], blocking: bool) -> None:
+        self.is_blocked = np.zeros(len(sentences), bool)
+        self._sentences = sentences
+        self._holders: dict[int, list[int]] = {}  # by hash, which is smaller than the words
+        for number, sentence in enumerate(sentences if blocking else []):
+            for trigram in trigrams(sentence):
+                self._holders.setdefault(hash(trigram), []).append(number)
+
+    def block_those_of(self, pick: int) -> None:
+        for trigram in trigrams(self._sentences[pick]) if self._holders else ():
+            for holder in self._holders.pop(hash(trigram), ()):
+                self.is_blocked[holder] = True
 
 
 class _GrowingSummary:
     def __init__(self, forecast: Forecast) -> None:
         self.forecast, self.hits, self.words = forecast, 0.0, 0
         self.stem_uses = np.zeros(len(forecast.stems), int)
-        self.unsaid_pairs = forecast.pairs.copy()
+        self.unsaid_pairs = forecast.pairs.astype(float)
         self.lengths = np.bincount(forecast.sentence_of, minlength=len(forecast.sentences))
-        # Each sentence's distinct stems and pairs, as (sentence, stem or pair, uses).
-        self.stems = _distinct(forecast.sentence_of, forecast.stem_of)
-        self.pairs = _distinct(forecast.sentence_of, forecast.pair_of)
+        self.first_words = self.lengths.cumsum() - self.lengths
+        pair_sentences, pairs, _ = _distinct(forecast.sentence_of, forecast.pair_of)
+        self.pairs = _BySentence(pair_sentences, pairs, len(self.lengths))
+        # Sentences that use a stem equally often gain the same from it, so each such offer of a
+        # stem is valued once, and again only when the summary takes that stem.
+        stem_sentences, stems, uses = _distinct(forecast.sentence_of, forecast.stem_of)
+        keys, offers = np.unique(stems << 32 | uses, return_inverse=True)
+        self.offers = _BySentence(stem_sentences, offers, len(self.lengths))
+        self.offered_stems, self.offered_uses = keys >> 32, keys % 2**32
+        self.offer_gains = forecast.hits(self.offered_stems, self.offered_uses)
 
     @property
     def rouge(self) -> float:
@@ -126,23 +157,41 @@ class _GrowingSummary:
 
     def gains(self) -> np.ndarray:
         """The expected hits that each sentence would add."""
-        return self._gains(self.stems, self.pairs)
+        gains: np.ndarray = self.offers.sums(self.offer_gains) + self.pairs.sums(self.unsaid_pairs)
+        return gains
 
-    def add(self, sentence: int) -> None:
-        stems, pairs = (
-            table[:, slice(*np.searchsorted(table[0], [sentence, sentence + 1]))]
-            for table in (self.stems, self.pairs)
+    def add(self, sentences: Sequence[int]) -> None:
+        words = np.concatenate(
+            [self.first_words[n] + np.arange(self.lengths[n]) for n in sentences]
         )
-        self.hits += self._gains(stems, pairs)[sentence]
-        self.words += self.lengths[sentence]
-        self.stem_uses[stems[1]] += stems[2]
-        self.unsaid_pairs[pairs[1]] = 0
+        stems, uses = np.unique(self.forecast.stem_of[words], return_counts=True)
+        pairs = np.unique(self.forecast.pair_of[words])
+        self.hits += self._gains(stems, uses).sum() + self.unsaid_pairs[pairs].sum()
+        self.words += len(words)
+        self.stem_uses[stems] += uses
+        self.unsaid_pairs[pairs] = 0
+        is_taken = np.zeros(len(self.stem_uses), bool)
+        is_taken[stems] = True
+        stale = np.flatnonzero(is_taken[self.offered_stems])
+        self.offer_gains[stale] = self._gains(self.offered_stems[stale], self.offered_uses[stale])
 
-    def _gains(self, stems: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-        sentence, stem, uses = stems
-        before, hits, count = self.stem_uses[stem], self.forecast.hits, len(self.lengths)
-        gains = np.bincount(sentence, hits(stem, before + uses) - hits(stem, before), count)
-        return gains + np.bincount(pairs[0], self.unsaid_pairs[pairs[1]], count)
+    def _gains(self, stems: np.ndarray, uses: np.ndarray) -> np.ndarray:
+        before, hits = self.stem_uses[stems], self.forecast.hits
+        gains: np.ndarray = hits(stems, before + uses) - hits(stems, before)
+        return gains
+
+
+class _BySentence:
+    """The items that each sentence holds, given in the order of the sentences."""
+
+    def __init__(self, sentences: np.ndarray, items: np.ndarray, sentence_count: int) -> None:
+        self._items, self._count = items, sentence_count
+        self._holders, self._starts = np.unique(sentences, return_index=True)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        sums = np.zeros(self._count)
+        sums[self._holders] = np.add.reduceat(values.take(self._items), self._starts)
+        return sums
 
 
 def _distinct(sentence_of: np.ndarray, of_word: np.ndarray) -> np.ndarray:

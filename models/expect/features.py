@@ -1,6 +1,7 @@
 """A batch of documents laid end to end, and each word's features, by which a new name is judged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -90,70 +91,70 @@ def _counts(places: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return np.diff(np.searchsorted(places, ends), prepend=0)
 
 
-_NUMBERS = 23
-FEATURES = _NUMBERS + WORD_KINDS + 2 * MARK_KINDS
+_MEASURES = 23
+FEATURES = _MEASURES + WORD_KINDS + 2 * MARK_KINDS
 _DEEPEST_SENTENCE = 100  # later ones look alike, so a long document shows nothing unheard of
 
 
-def word_features(reading: Reading, rarity: np.ndarray) -> np.ndarray:
-    """[words, FEATURES], given each word's idf. The constants bring news text near 0 ± 1."""
-    table = np.zeros((len(reading.places), FEATURES), np.float32)
-    table[:, :_NUMBERS] = np.array(
-        [
-            *repetition(reading, rarity / 5),
-            *first_mentions(reading),
-            *position(reading),
-            quotation(reading),
-        ],
-        np.float32,
-    ).T
-    table[:, _NUMBERS:] = spelling(reading)
+def word_features(reading: Reading, measures: np.ndarray, words: slice = slice(None)) -> np.ndarray:
+    """[words, FEATURES]: their measures and their spelling."""
+    places = reading.places[words]
+    table = np.empty((len(places), FEATURES), np.float32)
+    table[:, :_MEASURES] = measures[:, words].T
+    table[:, _MEASURES:] = spelling(reading.codes, places)
     return table
 
 
-def repetition(reading: Reading, rarity: np.ndarray) -> list[np.ndarray]:
+def word_measures(reading: Reading, rarity: np.ndarray) -> np.ndarray:
+    """[_MEASURES, words], given each word's idf. The constants bring news text near 0 ± 1.
+
+    They are made one at a time, since a long document has a million words.
+    """
+    table = np.empty((_MEASURES, len(reading.places)), np.float32)
+    kinds = repetition(reading, rarity / 5), first_mentions(reading), position(reading)
+    for row, values in zip(table, chain(*kinds, [quotation(reading)]), strict=True):
+        row[:] = values
+    return table
+
+
+def repetition(reading: Reading, rarity: np.ndarray) -> Iterator[np.ndarray]:
     """How often the words from here on recur. Captions repeat a story's key phrases whole."""
-    triples = reading.extended(reading.pairs)
-    fives = reading.extended(reading.extended(triples))
-    has_three = reading.has_next & np.roll(reading.has_next, -1)
-    has_five = has_three & np.roll(has_three, -2)
     count = _log_size(reading.stems)
-    return [
-        count,
-        count == 0,
-        rarity - 0.6,
-        count * rarity,
-        _log_size(reading.pairs) * reading.has_next,
-        _log_size(triples) * has_three,
-        (_log_size(fives) > 0) & has_five,
-        ~_is_first(fives) & has_five,
-    ]
+    yield count
+    yield count == 0
+    yield rarity - 0.6
+    yield count * rarity
+    yield _log_size(reading.pairs) * reading.has_next
+    phrases = reading.extended(reading.pairs)
+    has_three = reading.has_next & np.roll(reading.has_next, -1)
+    yield _log_size(phrases) * has_three
+    for _ in range(2):
+        phrases = reading.extended(phrases)
+    has_five = has_three & np.roll(has_three, -2)
+    yield (_log_size(phrases) > 0) & has_five
+    yield ~_is_first(phrases) & has_five
 
 
-def first_mentions(reading: Reading) -> list[np.ndarray]:
+def first_mentions(reading: Reading) -> Iterator[np.ndarray]:
     stems, pairs, sentence = reading.stems, reading.pairs, reading.sentence_numbers
+    yield _depth(sentence[stems.firsts])[stems.of_word]
+    yield _depth(sentence[pairs.firsts])[pairs.of_word] * reading.has_next
+    yield _is_first(stems)
+    yield ~_is_first(pairs) & reading.has_next
     span = (sentence[stems.lasts] - sentence[stems.firsts])[stems.of_word]
-    return [
-        _depth(sentence[stems.firsts])[stems.of_word],
-        _depth(sentence[pairs.firsts])[pairs.of_word] * reading.has_next,
-        _is_first(stems),
-        ~_is_first(pairs) & reading.has_next,
-        span / reading.sentence_counts[reading.documents.of_word],
-    ]
+    yield span / reading.sentence_counts[reading.documents.of_word]
 
 
-def position(reading: Reading) -> list[np.ndarray]:
+def position(reading: Reading) -> Iterator[np.ndarray]:
     sentences, number = reading.sentences, reading.sentence_numbers
+    yield _depth(number)
+    yield number / reading.sentence_counts[reading.documents.of_word] - 0.5
+    yield from (number == opening for opening in range(3))
     place = np.arange(len(number)) - sentences.starts[sentences.of_word]
-    return [
-        _depth(number),
-        number / reading.sentence_counts[reading.documents.of_word] - 0.5,
-        *(number == opening for opening in range(3)),
-        np.log1p(place, dtype=np.float32) / 2 - 1,
-        place / sentences.sizes[sentences.of_word] - 0.5,
-        _log_size(sentences) - 3,
-        _log_size(reading.documents) - 6.3,
-    ]
+    yield np.log1p(place, dtype=np.float32) / 2 - 1
+    yield place / sentences.sizes[sentences.of_word] - 0.5
+    yield _log_size(sentences) - 3
+    yield _log_size(reading.documents) - 6.3
 
 
 def quotation(reading: Reading) -> np.ndarray:
@@ -165,9 +166,8 @@ def quotation(reading: Reading) -> np.ndarray:
     return inside.clip(-1, 1)
 
 
-def spelling(reading: Reading) -> np.ndarray:
+def spelling(codes: np.ndarray, places: np.ndarray) -> np.ndarray:
     """One-hot: the word's ending, the mark before it, and the mark after it."""
-    codes, places = reading.codes, reading.places
     table = np.zeros((len(places), WORD_KINDS + 2 * MARK_KINDS), np.float32)
     table[np.arange(len(places)), codes[places] % (1 << KIND_BITS)] = 1
     # Index -1 is the batch's last sentence end, which so stands before its first word too.

@@ -33,8 +33,9 @@ class Lexicon:
         self._token_codes = lru_cache(maxsize=2**17)(self._codes)
 
     def encode(self, sentences: Iterable[str]) -> np.ndarray:
-        tokens = "".join(f"{sentence} \n " for sentence in sentences).split(" ")
-        return np.frombuffer(b"".join(map(self._token_codes, tokens)), np.int32)
+        # A sentence at a time, since all of a long document's tokens would take far more memory.
+        codes = (b"".join(map(self._token_codes, f"{each} \n".split(" "))) for each in sentences)
+        return np.frombuffer(b"".join(codes), np.int32)
 
     def _codes(self, token: str) -> bytes:
         codes = array("i")

@@ -8,6 +8,7 @@ import torch
 from latsum.models.expect.decoding import Forecast, decode
 from latsum.models.expect.features import Groups, Reading
 from latsum.models.expect.lexicon import Lexicon
+from latsum.models.expect.long_documents import forward_in_stretches
 from latsum.models.expect.network import Network
 from latsum.models.expect.settings import ExpectSettings
 from latsum.models.extractive.choosing import Choice, Document, Length
@@ -17,6 +18,7 @@ from latsum.rouge.terms import stemmer, words
 from latsum.text.vocabulary import Vocabulary
 
 BATCH_CODES = 8000  # a batch's states then stay in the processor's cache
+LONG_CODES = 40_000  # a longer document is read alone, in a way that needs less memory
 LEAST_EXPECTED = 0.05  # less likely words are left out of `expected_words`
 
 
@@ -44,11 +46,16 @@ class Expect(StoredModel):
 
     def expected_words(self, sentences: Sequence[str], forecast: Forecast) -> dict[str, float]:
         """The likeliest stems first, each as the document first spells it."""
-        spellings = words(" ".join(sentences), self.language)
         first_uses = np.unique(forecast.stem_of, return_index=True)[1]
         chances = forecast.stems[:, 0]
         order = np.argsort(-chances, kind="stable")[: np.sum(chances >= LEAST_EXPECTED)]
-        expected = (spellings[place] for place in first_uses[order].tolist())
+        places = first_uses[order]
+        numbers = forecast.sentence_of[places]
+        offsets = places - forecast.sentence_of.searchsorted(numbers)
+        spelt = {
+            number: words(sentences[number], self.language) for number in set(numbers.tolist())
+        }
+        expected = (spelt[n][i] for n, i in zip(numbers.tolist(), offsets.tolist(), strict=True))
         return dict(zip(expected, chances[order].tolist(), strict=True))
 
     def forecast(self, documents: Sequence[np.ndarray]) -> Iterator[Forecast]:
@@ -56,14 +63,17 @@ class Expect(StoredModel):
         start = size = 0
         for end, document in enumerate(documents, start=1):
             size += len(document)
-            if size >= BATCH_CODES or end == len(documents):
+            if size >= BATCH_CODES or end == len(documents) or len(documents[end]) > LONG_CODES:
                 yield from self._forecast_batch(Reading(documents[start:end]))
                 start, size = end, 0
 
     def _forecast_batch(self, reading: Reading) -> Iterator[Forecast]:
         with torch.inference_mode():
-            layout = moved(self.network.lay_out(reading), device_of(self))
-            *log_odds, log_lengths = self.network(layout)
+            if len(reading.sentence_counts) == 1 and len(reading.codes) > LONG_CODES:
+                outputs = forward_in_stretches(self.network, reading)
+            else:
+                outputs = self.network(moved(self.network.lay_out(reading), device_of(self)))
+            *log_odds, log_lengths = outputs
             stems, pairs, sentences = (each.sigmoid().cpu().numpy() for each in log_odds)
             lengths = log_lengths.exp().tolist()
         pairs = pairs * reading.has_next[reading.pairs.firsts]

@@ -10,12 +10,13 @@ use of its stem.
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from latsum.models.expect.decoding import COUNTS
-from latsum.models.expect.features import FEATURES, Groups, Reading, word_features
+from latsum.models.expect.features import FEATURES, Groups, Reading, word_features, word_measures
 from latsum.models.expect.settings import ExpectSettings
 from latsum.models.nn.layers import BiLSTM, Dropout, WordEmbedding, length_mask
 from latsum.text.vocabulary import UNKNOWN
@@ -112,7 +113,7 @@ class Layer(nn.Module):
         self, words: Tensor, contexts: list[Tensor], layout: Layout, neighbours: Pool
     ) -> tuple[Tensor, Tensor]:
         """The new words, and each sentence's context. `contexts` holds the last layer's, if any."""
-        normal = _normalized(words)
+        normal = normalized(words)
         means = layout.sentences.mean(normal)
         sentences = layout.by_document(torch.cat([self.dropout(means), *contexts], dim=1))
         context = self.dropout(self.reader(sentences, layout.sentence_counts)[layout.sentence_mask])
@@ -143,17 +144,22 @@ class Network(nn.Module):
         self.sentence_head = nn.Linear(3 * size, 1)
         self.length_head = nn.Linear(2 * size, 1)
 
-    def lay_out(self, reading: Reading) -> Layout:
-        """On the CPU."""
+    def look_up(self, reading: Reading) -> tuple[Tensor, np.ndarray]:
+        """Each stem's id, and the words' measures, which need to know how rare it is."""
         shares = self.document_shares.cpu()
         ids = torch.from_numpy(reading.stem_ids[reading.stems.firsts])
         rarity = -shares[ids.masked_fill(ids >= len(shares), UNKNOWN)].log().numpy()
+        return ids, word_measures(reading, rarity[reading.stems.of_word])
+
+    def lay_out(self, reading: Reading) -> Layout:
+        """On the CPU."""
+        ids, measures = self.look_up(reading)
         counts = torch.from_numpy(reading.sentence_counts)
         # oneDNN builds a kernel for each shape that it meets, so let it meet few.
         width = -(-int(counts.max()) // 8) * 8
         return Layout(
             ids,
-            torch.from_numpy(word_features(reading, rarity[reading.stems.of_word])),
+            torch.from_numpy(word_features(reading, measures)),
             Pool.of(reading.sentences),
             Pool.of(reading.stems),
             Pool.of(reading.pairs),
@@ -171,9 +177,8 @@ class Network(nn.Module):
             words, context = layer(words, contexts, layout, neighbours)
             contexts = [context]
 
-        words = _normalized(words)
-        # Each use of a stem or a pair is one more chance of its being copied, so their odds add.
-        odds = self.word_head(words).float().clamp(-20, 10).exp()
+        words = normalized(words)
+        odds = self.word_odds(words)
         sentences = torch.cat([context, layout.sentences.mean(words)], dim=1)
         lengths = layout.by_document(self.length_head(context)).sum(dim=(1, 2))
         return Outputs(
@@ -183,6 +188,11 @@ class Network(nn.Module):
             self.usual_log_length + lengths / layout.sentence_counts,
         )
 
+    def word_odds(self, words: Tensor) -> Tensor:
+        """Each use of a stem or a pair is one more chance of its being copied, so these add."""
+        odds: Tensor = self.word_head(words).float().clamp(-20, 10).exp()
+        return odds
 
-def _normalized(vectors: Tensor) -> Tensor:
+
+def normalized(vectors: Tensor) -> Tensor:
     return functional.layer_norm(vectors, vectors.shape[1:])

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from latsum.cli import main
 from latsum.cli.summarize.explain import explain
 from latsum.summary import Sentence, Summary
 from tests.summarize.texts import DOC, LEAD, SENTENCES
@@ -79,6 +81,7 @@ def test_a_folder(run):
 def test_the_encoding_is_named_and_not_guessed(run):
     text = "The café closed."
     assert "--encoding" in run(stdin=text.encode("cp1252"), status=1).stderr
+    assert "--encoding" in run(stdin=DOC.encode("utf-16-le"), status=1).stderr
     assert run("--encoding=cp1252", stdin=text.encode("cp1252")).stdout == text + "\n"
 
 
@@ -162,3 +165,21 @@ def test_progress_shows_on_a_terminal_and_output_is_utf_8_in_any_locale():
     assert b"2 documents" in os.read(screen, 4096)
     os.close(screen)
     assert "café".encode() in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "arguments"),
+    [
+        ("a\x1b[2J.txt", b"\xff", []),
+        ("a\x1b[2J.csv", b"text\nIt rained.\n\n", []),
+        ("a\x1b[2J.csv", b"other\n", []),
+        ("a\x1b[2J.pdf", b"", []),
+        ("a.txt", b"It rained.", ["--output=a\x1b[2J.xls"]),
+        ("a.txt", b"It rained.", ["--output=a\x1b[2J/b.txt"]),
+        ("a.txt", b"It rained.", ["--model=a\x1b[2J"]),
+    ],
+)
+def test_a_file_s_name_cannot_drive_the_terminal(name, content, arguments):
+    Path(name).write_bytes(content)
+    arguments = ["summarize", "--model=lead3", name, *arguments]
+    assert "a\\x1b[2J" in CliRunner().invoke(main, arguments, color=True).stderr

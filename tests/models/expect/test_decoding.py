@@ -130,3 +130,11 @@ def test_a_budget_of_words_is_filled_and_never_passed(budget):
 def test_any_count_is_met_exactly(count):
     _, forecast, document = random_case(0, 300)
     assert len(set(decode(forecast, document, Length(sentences=count), Decoding(), False))) == count
+
+
+def test_a_long_summary_repeats_no_trigram_while_any_sentence_is_fresh():
+    sentences, forecast, document = random_case(1, 600)
+    picks = decode(forecast, document, Length(sentences=200), Decoding(), blocking=True)
+    said = [{tuple(each[i : i + 3]) for i in range(len(each) - 2)} for each in sentences]
+    assert len(picks) == 200
+    assert max(Counter(trigram for pick in picks for trigram in said[pick]).values()) == 1

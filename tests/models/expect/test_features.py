@@ -37,7 +37,7 @@ def test_counts_of_phrases_stop_at_sentences_and_documents(seed):
         for _ in range(3)
     ]
     reading = read(*([" ".join([*words, "."]) for words in document] for document in documents))
-    columns = features.repetition(reading, np.zeros(len(reading.places)))
+    columns = list(features.repetition(reading, np.zeros(len(reading.places))))
 
     def counts(size):
         for document in documents:
