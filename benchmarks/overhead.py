@@ -51,7 +51,7 @@ def import_seconds(stage: str) -> Counter[str]:
 def main(project: Path) -> None:
     with chdir(source := project.resolve()):
         seconds = median(idle_repro() for _ in range(5))
-        stages = [stage.label for stage in active_stages(load_params()["runs"])]
+        stages = [stage.label for stage in active_stages(load_params().runs)]
     click.echo(f"`dvc repro` with nothing to do, over {len(stages)} stages: {seconds:.2f} s")
     with TemporaryDirectory() as folder, chdir(folder):
         ignore = shutil.ignore_patterns(".venv")

@@ -18,9 +18,9 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from latsum.pipeline.overlays import apply_overlay
 from latsum.pipeline.params import PARAMS_FILE
-from latsum.pipeline.project import create_project
+from latsum.pipeline.project.init import create_project
+from latsum.pipeline.project.params_file import apply_overlay
 
 PREPARATION = ("download", "tokenize", "oracle", "vocabulary@1", "embeddings@1", "pairs@1")
 TRAINERS = ("extractor@1", "compressor@1", "expect@1")

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from benchmarks.inputs import Articles
-from latsum.pipeline.overlays import read_preset
+from latsum.pipeline.project.presets import read_preset
 from latsum.text.vocabulary import Vocabulary, commonest_words
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from latsum.pipeline.stamps import content_digest
+from latsum.pipeline.base.files import content_hash
 
 LATSUM = [sys.executable, "-m", "latsum"]
 ROUNDS = 2
@@ -48,7 +48,7 @@ def timed(workers: int, through_luigid: bool) -> tuple[float, str]:
         shutil.rmtree(".scratch", ignore_errors=True)
         started = time.perf_counter()
         subprocess.run([*LATSUM, "run", "rewards@1"], check=True, capture_output=True)
-        return time.perf_counter() - started, content_digest([Path("data/rewards")])
+        return time.perf_counter() - started, str(content_hash(Path("data/rewards")))
 
 
 def main(project: Path) -> None:

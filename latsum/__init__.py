@@ -1,4 +1,4 @@
-"""Train, score and serve extractive summarizers. The command line and `__all__` are public."""
+"""Train, score and run extractive summarizers. The command line and `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from latsum.scorer import score_batch, score_pair
     from latsum.summarizer import Summarizer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "LatsumError",
     "Summarizer",

@@ -12,29 +12,22 @@ Optimizer = Literal["adam", "adagrad", "muon", "sgd"]
 
 
 class Schedule(Section):
-    epochs: PositiveInt
-    batch_size: PositiveInt
-    optimizer: Optimizer
-    lr: PositiveFloat
-    lr_decay: bool = False
-    betas: Betas = [0.9, 0.999]
-    clip_norm: PositiveFloat
-    validations_per_epoch: PositiveInt
-    train_embeddings: bool
-    threads: PositiveInt  # a param, because it changes the order of sums and so the weights
-
-
-class SampleSchedule(Schedule):
-    """Defaults that suit the sample, so that a project may leave out a system that is off."""
+    """The defaults suit the sample."""
 
     epochs: PositiveInt = 4
     batch_size: PositiveInt = 8
     optimizer: Optimizer = "adam"
+    """adam, muon, adagrad or sgd"""
     lr: PositiveFloat = 0.003
+    lr_decay: bool = False
+    """true lets the rate fall in a straight line to zero"""
+    betas: Betas = [0.9, 0.999]
+    """for adam and muon"""
     clip_norm: PositiveFloat = 5.0
     validations_per_epoch: PositiveInt = 1
     train_embeddings: bool = True
     threads: PositiveInt = 1
+    """a param, because it changes the order of sums and so the weights"""
 
 
 class TextSettings(Section):
@@ -57,4 +50,5 @@ class RankerSettings(RankerShape, TextSettings):
 
 
 class Convolutions(Section):
-    filters: PositiveInt = 8  # of each width
+    filters: PositiveInt = 8
+    """of each width, from 1 to 7 words"""

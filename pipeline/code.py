@@ -1,58 +1,182 @@
-"""The files that a stage's result depends on: its module's import closure."""
+"""The code that a stage reaches, and a digest of it that comments and formatting do not move."""
 
 import ast
+import importlib.metadata
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from latsum.pipeline.stage import Stage
-from latsum.pipeline.stamps import PACKAGE
+from latsum.errors import LatsumError
+from latsum.pipeline.base.files import PACKAGE, content_hash, md5
+from latsum.pipeline.base.stage import Stage
 
-# These move data or report faults, and change no result.
-PLUMBING = {
-    "latsum.errors",
-    "latsum.section",
-    "latsum.whole_files",
-    "latsum.models.nn.checkpoint",
-    "latsum.pipeline.sharding",
-    "latsum.pipeline.stage",
-    "latsum.pipeline.systems",
+# The libraries that decide a stage's text or scores: what we import, and what pip calls it.
+# Others, such as torch, change a result by rounding at most, which is not worth days of training.
+DECIDING_LIBRARIES = {
+    "Stemmer": ["pystemmer"],
+    "fasttext": ["fasttext"],
+    "markdown_it": ["markdown-it-py"],
+    "nupunkt": ["nupunkt"],
+    "openpyxl": ["openpyxl"],
+    "py3langid": ["py3langid"],
+    "regex": ["regex"],
+    "rouge-metric": ["rouge-metric"],  # named, since we use its files and import nothing
+    "rouge_score": ["rouge-score", "nltk"],
 }
 
 
-def code_files(stage: Stage) -> list[Path]:
-    """Files, since `__pycache__` would make a folder look changed."""
-    found = {file for pattern in stage.package_files for file in PACKAGE.glob(pattern)}
-    # A base class counts even where only the plumbing imports it.
-    pending = [base.__module__ for base in type(stage).__mro__]
-    pending += map(stage.fill, stage.modules)
+class Code(NamedTuple):
+    files: dict[str, str]  # each one's digest, by its place in the package
+    libraries: dict[str, str]  # their versions
+
+
+class _Module(NamedTuple):
+    digest: str
+    imports: set[str]
+    strings: set[str]
+
+
+def code_of(stage: Stage, architecture: str | None = None) -> Code:
+    """Every module that it imports, at any depth; the files that it reads; and its libraries."""
+    files = {
+        file: str(content_hash(file))
+        for pattern in stage.package_files
+        for file in PACKAGE.glob(pattern)
+    }
+    pending = [base.__module__ for base in type(stage).__mro__] + ["latsum.process"]
+    pending += [architecture.partition(":")[0]] if architecture else []
+    seen, named = set(), set()
     while pending:
-        module = pending.pop()
-        source = _source_file(module)
-        if source and source not in found and module not in PLUMBING:
-            found.add(source)
-            imports, data_files = _references(source)
-            pending += imports
-            found.update(data_files)
-    return sorted(found)
+        if (name := pending.pop()) in seen:
+            continue
+        seen.add(name)
+        if source := _source_file(name):
+            module = _parsed(source, source.read_bytes())
+            files[source] = module.digest
+            files |= {file: str(content_hash(file)) for file in _data_files(source, module)}
+            pending += [*module.imports, name.rpartition(".")[0]]
+            named |= module.strings
+    named |= {name.partition(".")[0] for name in seen}
+    libraries = (each for name in named for each in DECIDING_LIBRARIES.get(name, []))
+    return Code(
+        dict(sorted((file.relative_to(PACKAGE).as_posix(), own) for file, own in files.items())),
+        {library: _version(library) for library in sorted(libraries)},
+    )
 
 
-def _source_file(module: str) -> Path | None:
-    """Packages have none: their `__init__.py` holds only a docstring."""
-    package, *parts = module.split(".")
-    if package != "latsum" or not parts:
-        return None
-    source = PACKAGE.joinpath(*parts).with_suffix(".py")
-    return source if source.is_file() else None
+def syntax_digest(tree: ast.AST) -> str:
+    """The same in every version of Python, which `ast.dump` is not."""
+    parts: list[str] = []
+
+    def add(node: object) -> None:
+        if isinstance(node, ast.AST):
+            parts.append(f"({type(node).__name__}")
+            for name in sorted(node._fields):
+                value = getattr(node, name, None)
+                if isinstance(value, list):
+                    value = [item for item in value if not _is_idle(item)]
+                # A later Python may add a field, which older syntax leaves empty.
+                if value is not None and value != [] and name != "kind":
+                    parts.append(name)
+                    add(value)
+            parts.append(")")
+        elif isinstance(node, list):
+            for item in node:
+                add(item)
+        else:
+            parts.append(ascii(node))
+
+    add(tree)
+    return md5(" ".join(parts).encode()).hexdigest()[:12]
+
+
+def _is_idle(node: object) -> bool:
+    """A docstring, or the `pass` that stands where there is none."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return isinstance(node.value.value, str)
+    return isinstance(node, ast.Pass)
 
 
 @cache
-def _references(source: Path) -> tuple[list[str], list[Path]]:
-    """The modules that a file imports, inside functions too, and the Perl modules that it names."""
-    text = source.read_text(encoding="utf-8")
-    imports = []
-    for node in ast.walk(ast.parse(text)):
+def _source_file(module: str) -> Path | None:
+    """The package's own `__init__.py` only lists the public names and the version."""
+    package, *parts = module.split(".")
+    if package != "latsum" or not parts:
+        return None
+    place = PACKAGE.joinpath(*parts)
+    return next(filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"]), None)
+
+
+@cache
+def _parsed(source: Path, content: bytes) -> _Module:
+    try:
+        tree = ast.parse(content, source)
+    except SyntaxError as error:
+        raise LatsumError(f"{source} is not valid Python: {error}") from error
+    for node in ast.walk(tree):
+        if isinstance(node, ast.JoinedStr):  # some versions put empty text between its parts
+            node.values = [part for part in node.values if getattr(part, "value", None) != ""]
+    nodes = list(_running_nodes(tree))
+    constants = (node.value for node in nodes if isinstance(node, ast.Constant))
+    package = ["latsum", *source.relative_to(PACKAGE).parent.parts]
+    imports = set(_imports(nodes, package, _only_named_as_inputs(tree, nodes)))
+    return _Module(syntax_digest(tree), imports, {s for s in constants if isinstance(s, str)})
+
+
+def _running_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """All but docstrings, what only type checkers read, and a stage's `inputs`."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, ast.If) and getattr(node.test, "id", None) == "TYPE_CHECKING":
+            pending += node.orelse
+        else:
+            skipped = list(_inputs(node))
+            children = ast.iter_child_nodes(node)
+            pending += [child for child in children if child not in skipped and not _is_idle(child)]
+
+
+def _inputs(node: ast.AST) -> Iterator[ast.stmt]:
+    for line in node.body if isinstance(node, ast.ClassDef) else []:
+        match line:
+            case ast.Assign([ast.Name("inputs")]) | ast.AnnAssign(ast.Name("inputs")):
+                yield line
+
+
+def _only_named_as_inputs(tree: ast.Module, running: Iterable[ast.AST]) -> set[str]:
+    """An earlier stage matters through its output alone."""
+    named = (node for top in tree.body for line in _inputs(top) for node in ast.walk(line))
+    used = {node.id for node in running if isinstance(node, ast.Name)}
+    return {node.id for node in named if isinstance(node, ast.Name)} - used
+
+
+def _imports(nodes: Iterable[ast.AST], package: list[str], unused: set[str]) -> Iterator[str]:
+    for node in nodes:
         if isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return imports, [file for file in source.parent.glob("*.pm") if file.stem in text]
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = package[: len(package) + 1 - node.level] if node.level else []
+            module = ".".join(filter(None, [*start, node.module]))
+            for alias in node.names:
+                if (alias.asname or alias.name) not in unused:
+                    yield from (module, f"{module}.{alias.name}")
+
+
+def _data_files(source: Path, module: _Module) -> list[Path]:
+    """Those beside a module that it names, as one names a Perl module."""
+    others = (file for file in _beside(source.parent) if file.exists())
+    return [file for file in others if any(file.stem in text for text in module.strings)]
+
+
+@cache
+def _beside(folder: Path) -> list[Path]:
+    return [file for file in folder.iterdir() if file.suffix != ".py" and file.is_file()]
+
+
+@cache
+def _version(library: str) -> str:
+    try:
+        return importlib.metadata.version(library)
+    except importlib.metadata.PackageNotFoundError:
+        return "absent"

@@ -1,41 +1,59 @@
-"""Open a project's tables in pandas. Only what is switched on is read: the rest may be stale."""
+"""Open a project's results. What is stale, or switched off, is refused."""
 
 import difflib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from latsum.errors import LatsumError
-from latsum.pipeline.graph import active_stages
-from latsum.pipeline.params import PARAMS_FILE, load_params
-from latsum.pipeline.report.run import INPUTS, Run
-from latsum.pipeline.runs import Runs
-from latsum.pipeline.stage import Stage
-from latsum.pipeline.stages.report import Report, ReportParams
-from latsum.pipeline.summaries import EVALUATED_SPLITS, PredictStage
-from latsum.pipeline.tables import open_table, split_file
-from latsum.pipeline.text_params import TextParams
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.base.tables import open_table
+from latsum.pipeline.report.metrics import Metrics, read_metrics
+from latsum.pipeline.report.run import Run
+from latsum.pipeline.stages.evaluation.score import Score
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
+from latsum.pipeline.staleness import Workspace
+from latsum.rouge.scores import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_OPTION, _ARGUMENT = (
+    "Or add --stale to read it as it is.",
+    "Or pass stale=True to read it as it is.",
+)
+
 
 def load_table(
-    stage: str, table: str | None = None, *, project: str | Path = "."
+    stage: str, table: str | None = None, *, project: str | Path = ".", stale: bool = False
 ) -> "pd.DataFrame":
     """A stage's table: `load_table("oracle", "train")` or `load_table("rank_latent@2")`.
 
     A stage is named as DVC names it; without `@SEED`, it is the first seed. `table` is a file's
     name less `.parquet`, such as a split. The default is `test`, or else the stage's only table.
+    A table that `dvc repro` might change is refused, unless `stale` is true.
     """
-    return _read(_find(stage, _stages(Path(project))), table, Path(project))
+    workspace = Workspace(Path(project), for_reading=True)
+    found = _find(stage, workspace.stages)
+    workspace.require_current([] if stale else [found], _ARGUMENT)
+    return _read(found, table, workspace.root)
 
 
-def load_sentences(split: str = "test", *, project: str | Path = ".") -> "pd.DataFrame":
+def load_sentences(
+    split: str = "test", *, project: str | Path = ".", stale: bool = False
+) -> "pd.DataFrame":
     """A row for each sentence: its text, its label, and each extractor's pick and score."""
     import numpy as np
     import pandas as pd
 
-    stages, root = _stages(Path(project)), Path(project)
+    workspace, root = Workspace(Path(project), for_reading=True), Path(project)
+    stages = workspace.stages
+    systems = {
+        label: stage
+        for label, stage in (stages.items() if split in EVALUATED_SPLITS else ())
+        if label.startswith("rank_") or isinstance(stage, PredictStage)
+    }
+    workspace.require_current([] if stale else [stages["oracle"], *systems.values()], _ARGUMENT)
     documents = _read(stages["tokenize"], split, root)
     counts = documents.sentences.map(len).to_numpy()
     starts = counts.cumsum() - counts
@@ -54,48 +72,84 @@ def load_sentences(split: str = "test", *, project: str | Path = ".") -> "pd.Dat
         return table
 
     columns["label"] = np.concatenate(beside(stages["oracle"]).labels)
-    for label, stage in stages.items() if split in EVALUATED_SPLITS else ():
+    for label, stage in systems.items():
         is_first_seed = stage is _find(label.partition("@")[0], stages)
         name = stage.system if is_first_seed else f"{stage.system}@{stage.seed}"
         if label.startswith("rank_"):
             columns[f"{name}_score"] = np.concatenate(beside(stage).scores)
-        elif isinstance(stage, PredictStage):
+        else:
             places = np.concatenate(list(beside(stage).picks + starts))
             if len(places):  # an abstractive system has none
                 columns[f"{name}_picked"] = np.isin(np.arange(counts.sum()), places)
     return pd.DataFrame(columns)
 
 
-def open_run(split: str | None = None) -> Run:
-    """The project in the working folder. The default split is the report's."""
-    params = load_params()
-    run = Run(
-        {name: Path(place) for name, place in INPUTS.items()},
-        dict(params.only(Runs)),
-        split or params.only(ReportParams).split,
-        params.only(TextParams).language,
-    )
-    for name in ("tokenize", "oracle"):
-        if not run.places[name].exists():
-            raise LatsumError(f"There is no {run.places[name]} here. Run `dvc repro` first.")
-    ids = run.column("tokenize", "id")
-    files = [file for system in run.systems.values() for file in system.tables.values()]
-    for file in [split_file(run.places["oracle"], run.split), *files]:
-        if not open_table(file).read(["id"])["id"].equals(ids):
-            raise LatsumError(f"{file} was made from other documents. Run `dvc repro`.")
+def open_metrics(*, stale: bool) -> Metrics:
+    workspace = Workspace(for_reading=True)
+    workspace.require_current([] if stale else [workspace.stages["report"]], _OPTION)
+    return read_metrics()
+
+
+def open_run(split: str, *, stale: bool) -> Run:
+    """Every system that has been scored, in the project in the working folder."""
+    workspace = Workspace(for_reading=True)
+    oracle = workspace.stages["oracle"]
+    scored = [stage for stage in _scoring(workspace) if Path(stage.fill(stage.folder)).exists()]
+    # The heat map is the compressor's.
+    models = (stage for stage in workspace.stages.values() if stage.title == "compressor")
+    read = [
+        oracle,
+        *scored,
+        *(stage for stage in models if Path(stage.fill(stage.folder)).exists()),
+    ]
+    workspace.require_current([] if stale else read, _OPTION)
+    run = _run(workspace, split)
+    if not run.column("oracle", "id").equals(run.column("tokenize", "id")):
+        raise LatsumError("oracle was made from other documents. Run `dvc repro`.")
+    run.check_references(run.systems)
     return run
 
 
-def _stages(project: Path) -> dict[str, Stage]:
-    stages = active_stages(load_params(project / PARAMS_FILE).only(Runs))
-    return {stage.label: stage for stage in stages if not isinstance(stage, Report)}
+def document_scores(names: Iterable[str], *, stale: bool) -> list[Floats]:
+    """Each document's F1s on the report's split. A name without a seed is the mean of its seeds."""
+    workspace = Workspace(for_reading=True)
+    run = _run(workspace, workspace.params["report"].split)
+    found = []
+    for name in names:
+        row, _, seed = name.partition("@")
+        system = row if row in workspace.params.runs else "outside"
+        stages = [each for each in _scoring(workspace) if each.system == system]
+        stages = [each for each in stages if seed in ("", each.seed)]
+        workspace.require_current([] if stale else stages, _OPTION)
+        if not stages or row not in run.systems:
+            raise LatsumError(
+                f"{name} is neither a file nor a system with {run.split} scores. "
+                f"Those are: {', '.join(run.systems) or 'none, until `dvc repro` has run'}."
+            )
+        run.check_references([row])
+        scores = run.systems[row]
+        found.append(scores.f_by_seed[list(scores.tables).index(int(seed))] if seed else scores.f)
+    return found
 
 
-def _find(name: str, stages: dict[str, Stage]) -> Stage:
-    for label, stage in stages.items():
-        if name in (label, label.partition("@")[0]):
+def _run(workspace: Workspace, split: str) -> Run:
+    report, params = workspace.stages["report"], workspace.params
+    places = {name: Path(report.input_path(name)) for name in report.inputs}
+    if not places["tokenize"].exists():
+        raise LatsumError(f"There is no {places['tokenize']} here. Run `dvc repro` first.")
+    return Run(places, params.runs, split, params["tokenize"].language)
+
+
+def _scoring(workspace: Workspace) -> list[Stage]:
+    return [stage for stage in workspace.stages.values() if isinstance(stage, Score)]
+
+
+def _find(name: str, stages: Mapping[str, Stage]) -> Stage:
+    with_tables = {label: stage for label, stage in stages.items() if label != "report"}
+    for label, stage in with_tables.items():
+        if name in (label, stage.title):
             return stage
-    close = ", ".join(difflib.get_close_matches(name, stages, n=5, cutoff=0))
+    close = ", ".join(difflib.get_close_matches(name, with_tables, n=5, cutoff=0))
     raise LatsumError(f"No stage {name!r} with a table is switched on. Some that are: {close}.")
 
 

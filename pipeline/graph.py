@@ -1,20 +1,32 @@
-"""Every stage, upstream first. DVC joins them by their paths."""
+"""Every stage, upstream first."""
+
+import pkgutil
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from latsum.errors import LatsumError
-from latsum.pipeline.runs import Runs
-from latsum.pipeline.stage import Stage
-from latsum.pipeline.stages.download import Download
-from latsum.pipeline.stages.oracle import Oracle
-from latsum.pipeline.stages.report import Report
-from latsum.pipeline.stages.tokenize import Tokenize
-from latsum.pipeline.systems import SYSTEM_STAGES
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.stages.corpus.download import Download
+from latsum.pipeline.stages.corpus.oracle import Oracle
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.evaluation.report import Report
+from latsum.pipeline.systems import SYSTEMS
+
+# Each system's seeds.
+Runs = Mapping[str, Sequence[int]]
+
+
+def resolve(name: str) -> Any:
+    """A class that a `System` names."""
+    return pkgutil.resolve_name(f"latsum.pipeline.stages.{name}")
+
 
 # Seedless templates, from which `dvc.yaml` and the real tasks are made.
 STAGES: list[Stage] = [
     Download(),
     Tokenize(),
     Oracle(),
-    *(stage(system=system) for system, own in SYSTEM_STAGES.items() for stage in own),
+    *(resolve(stage)(system=name) for name, system in SYSTEMS.items() for stage in system.stages),
     Report(),
 ]
 
@@ -24,9 +36,9 @@ def with_seed(stage: Stage, seed: object) -> Stage:
 
 
 def stage_named(label: str) -> Stage:
-    name, _, seed = label.partition("@")
+    title, _, seed = label.partition("@")
     for stage in STAGES:
-        if stage.fill(stage.name) == name:
+        if stage.title == title:
             return with_seed(stage, seed)
     raise LatsumError(f"There is no stage {label}.")
 
@@ -35,21 +47,26 @@ def active_stages(runs: Runs) -> list[Stage]:
     return [
         with_seed(stage, seed)
         for stage in STAGES
-        for seed in (getattr(runs, stage.system) if stage.system else [""])
+        for seed in (runs[stage.system] if stage.system else [""])
     ]
+
+
+def makers(stage: Stage, among: Sequence[Stage]) -> list[Stage]:
+    """The stages whose outputs are a stage's inputs, or lie within them."""
+    folders = tuple(f"{path}/" for path in stage.input_paths())
+    return [other for other in among if f"{other.fill(other.folder)}/".startswith(folders)]
 
 
 def check_runs(runs: Runs) -> None:
     """A system's seed k builds on seed k of the systems before it, so those must be on."""
-    active = active_stages(runs)
-    if not any(stage.system for stage in active):
+    active = [stage for stage in active_stages(runs) if stage.system]
+    if not active:
         raise LatsumError("Every system is switched off. Give one a seed, such as runs.lead3: [1].")
     made = {path for stage in active for path in stage.output_paths()}
-    for stage in active:
-        for path in (path for path in stage.input_paths() if path not in made):
-            for upstream in (with_seed(template, stage.seed) for template in STAGES):
-                if path in upstream.output_paths():
-                    raise LatsumError(
-                        f"runs.{stage.system} has the seed {stage.seed}, which builds on the same "
-                        f"seed of runs.{upstream.system}. Add it there, or take it out of both."
-                    )
+    for stage in (stage for stage in active if not made.issuperset(stage.input_paths())):
+        for maker in makers(stage, [with_seed(each, stage.seed) for each in STAGES if each.system]):
+            if not made.issuperset(maker.output_paths()):
+                raise LatsumError(
+                    f"runs.{stage.system} has the seed {stage.seed}, which builds on the same "
+                    f"seed of runs.{maker.system}. Add it there, or take it out of both."
+                )

@@ -1,49 +1,74 @@
-"""Read and check `params.yaml`."""
+"""Read and check `params.yaml`. Each section's keys, types and defaults stand in one class."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from latsum.errors import LatsumError
-from latsum.pipeline.graph import STAGES, check_runs
-from latsum.pipeline.runs import Runs
-from latsum.pipeline.runtime import Runtime
+from latsum.pipeline.base.launch import Runtime
+from latsum.pipeline.graph import Runs, check_runs, resolve
+from latsum.pipeline.stages.corpus.download import DownloadParams
+from latsum.pipeline.stages.corpus.oracle import OracleParams
+from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
+from latsum.pipeline.stages.evaluation.report import ReportParams
+from latsum.pipeline.stages.evaluation.score import ScoreParams
+from latsum.pipeline.stages.summaries.params import PredictParams
+from latsum.pipeline.systems import SYSTEMS
 from latsum.section import Section
 
 PARAMS_FILE = Path("params.yaml")
+DVC_FILE = Path("dvc.yaml")
 
-
-def _section_types() -> dict[str, type[Section]]:
-    """A section has the keys of all the classes by which stages read it."""
-    widest: dict[str, type[Section]] = {}
-    for stage in STAGES:
-        for key, section in stage.section_types().items():
-            if issubclass(section, known := widest.get(key, Section)):
-                widest[key] = section
-            elif not section.model_fields.keys() <= known.model_fields.keys():
-                widest[key] = type(key, (known, section), {})
-    return widest
-
-
-SECTION_TYPES: dict[str, type[Section]] = {**_section_types(), "runtime": Runtime}
+# Beside `runs`, in the order of the file.
+SECTIONS: dict[str, type[Section]] = {
+    "download": DownloadParams,
+    "tokenize": TokenizeParams,
+    "oracle": OracleParams,
+    **{name: resolve(kind) for system in SYSTEMS.values() for name, kind in system.params.items()},
+    "predict": PredictParams,
+    "score": ScoreParams,
+    "report": ReportParams,
+    "runtime": Runtime,
+}
 
 SectionT = TypeVar("SectionT", bound=Section)
 
 
-class Params(dict[str, Section]):
-    """Every section, by its key."""
+def _distinct(seeds: list[int]) -> list[int]:
+    if len(set(seeds)) < len(seeds):
+        raise ValueError("a seed is listed twice")
+    return seeds
+
+
+_Seeds = Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], AfterValidator(_distinct)]
+_RUNS = TypeAdapter(dict[str, _Seeds])
+
+
+@dataclass(frozen=True)
+class Params:
+    """With a default for whatever the file leaves out."""
+
+    runs: Runs  # every system's, in the order of the table
+    sections: Mapping[str, Section]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.sections[name]
 
     def only(self, section: type[SectionT]) -> SectionT:
-        (found,) = (values for values in self.values() if isinstance(values, section))
+        (found,) = (values for values in self.sections.values() if isinstance(values, section))
         return found
 
+    def values(self, name: str) -> Mapping[str, Any]:
+        return self.runs if name == "runs" else self.sections[name].model_dump(mode="json")
 
-def read_yaml(path: Path, *, comments: bool = True) -> dict[str, Any]:
+
+def read_yaml(path: Path, *, comments: bool = False) -> dict[str, Any]:
     """YAML 1.2, as DVC reads it: `1e-3` is a number and `no` is text. Comments cost time."""
     if not path.exists():
         raise LatsumError(f"There is no {path} here. Go to a project, or make one: latsum init DIR")
@@ -54,42 +79,75 @@ def read_yaml(path: Path, *, comments: bool = True) -> dict[str, Any]:
         hint = "\nQuote that value, or run `latsum sync`." if "unexpected ':'" in str(error) else ""
         raise LatsumError(f"{path} is not valid YAML: {error}{hint}") from error
     if not isinstance(document, dict):
-        raise LatsumError(f"{path} should hold sections, such as `runs:`.")
+        raise LatsumError(f"{path} should hold keys and values, and does not.")
     return document
 
 
 def load_params(path: Path = PARAMS_FILE) -> Params:
-    return check_params(read_yaml(path, comments=False))
+    document = read_yaml(path)
+    others = document.keys() - {"runs", *SECTIONS}
+    return check_params(document, _users_sections(path.parent, others) if others else ())
 
 
-def check_params(document: Mapping[str, Any]) -> Params:
-    params = Params()
-    problems = [_unknown(key, SECTION_TYPES) for key in document if key not in SECTION_TYPES]
-    for key, section in SECTION_TYPES.items():
+def check_params(document: Mapping[str, Any], users_sections: Collection[str] = ()) -> Params:
+    known = ["runs", *SECTIONS, *users_sections]
+    hint = "A section of your own needs a stage in dvc.yaml that lists it under `params`."
+    problems = [_unknown(name, known, hint) for name in document if name not in known]
+    runs, sections = {}, {}
+    try:
+        runs = _RUNS.validate_python(document.get("runs"), strict=True)
+        problems += [f"runs.{_unknown(name, SYSTEMS)}" for name in runs if name not in SYSTEMS]
+    except ValidationError as error:
+        problems += _describe("runs", error)
+    for name, section in SECTIONS.items():
         try:
-            params[key] = section.model_validate(document.get(key, {}))
+            sections[name] = section.model_validate(document.get(name, {}))
         except ValidationError as error:
-            problems += _describe(key, error) if key in document else [f"{key}: missing"]
+            problems += _describe(name, error)
     if problems:
         raise LatsumError("\n  ".join([f"{PARAMS_FILE} needs mending:", *problems]))
-    check_runs(params.only(Runs))
+    params = Params({name: runs.get(name, []) for name in SYSTEMS}, sections)
+    check_runs(params.runs)
     return params
 
 
-def _describe(key: str, error: ValidationError) -> Iterator[str]:
+def _users_sections(project: Path, names: Collection[Any]) -> list[Any]:
+    """Those of the names that a stage of the user's own lists as a param, or uses as `${name}`."""
+    files = [*project.glob(DVC_FILE.name), *project.glob(f"*/{DVC_FILE}")]
+    texts = [text for file in files for text in _texts(read_yaml(file))]
+    listed = {text for file in files for text in _texts(read_yaml(file), under="params")}
+    return [
+        name
+        for name in names
+        if any(str(name) == key.partition(".")[0] for key in listed)
+        or any(f"${{{name}{end}" in text for text in texts for end in ".[}")
+    ]
+
+
+def _texts(node: object, under: str | None = None) -> Iterator[str]:
+    """The strings in a YAML document: all, or those that lie under a key."""
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield from _texts(value, None if key == under else under)
+    elif isinstance(node, list):
+        for item in node:
+            yield from _texts(item, under)
+    elif isinstance(node, str) and under is None:
+        yield node
+
+
+def _describe(name: str, error: ValidationError) -> Iterator[str]:
     for problem in error.errors():
-        place = ".".join(map(str, [key, *problem["loc"]]))
+        place = ".".join(map(str, [name, *problem["loc"]]))
         if problem["type"] == "extra_forbidden":
-            yield f"{key}.{_unknown(problem['loc'][0], SECTION_TYPES[key].model_fields)}"
-        elif problem["type"] == "missing":
-            yield f"{place}: missing"
-        elif problem["type"] == "model_type":
+            yield f"{name}.{_unknown(problem['loc'][0], SECTIONS[name].model_fields)}"
+        elif problem["type"] in ("model_type", "dict_type"):
             yield f"{place}: should be a section of keys and values"
         else:
             value = f", not {problem['input']!r}" if problem["loc"] else ""
             yield f"{place}: {problem['msg'].removeprefix('Value error, ')}{value}"
 
 
-def _unknown(key: object, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(str(key).lower(), list(known), n=1)
-    return f"{key}: unknown key" + (f". Did you mean `{close[0]}`?" if close else "")
+def _unknown(key: object, known: Iterable[str], otherwise: str = "") -> str:
+    close = difflib.get_close_matches(str(key).lower(), list(map(str, known)), n=1)
+    return f"{key}: unknown key. {f'Did you mean `{close[0]}`?' if close else otherwise}".strip()

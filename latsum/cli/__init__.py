@@ -7,7 +7,7 @@ import click
 from latsum import __version__
 from latsum.cli.compare import compare
 from latsum.cli.label import label
-from latsum.cli.project import check, init, preset, results, run, sync
+from latsum.cli.project import check, init, params, preset, results, run, sync
 from latsum.cli.score import score
 from latsum.cli.show import show
 from latsum.cli.summarize.command import summarize
@@ -37,6 +37,7 @@ class _Commands(click.Group):
         compare,
         init,
         label,
+        params,
         prefill,
         preset,
         results,

@@ -4,23 +4,21 @@ import json
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from latsum.cli.project import stale_option
 from latsum.cli.score import Reading, any_given, reading_options
-from latsum.errors import LatsumError
 from latsum.messages import printable
-
-if TYPE_CHECKING:
-    from latsum.rouge.scores import Floats
 
 
 @click.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @reading_options
-def compare(first: str, second: str, output_format: str, **options: Any) -> None:
+@stale_option
+def compare(first: str, second: str, output_format: str, stale: bool, **options: Any) -> None:
     """Test the gain of A over B in ROUGE F1, document by document.
 
     A and B are two files as `latsum score` reads them, paired by id; one of them may lack the
@@ -37,7 +35,9 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
     elif any_given(*(field.name for field in fields(Reading))):
         raise click.UsageError(f"There is no file {first} or {second} for those options to read.")
     else:
-        a, b = _of_systems(first, second)
+        from latsum.pipeline.exploring import document_scores
+
+        a, b = document_scores([first, second], stale=stale)
 
     report: dict[str, Any] = {}
     for number, (measure, gain) in enumerate(zip(MEASURES, paired_gains(a - b), strict=True)):
@@ -53,24 +53,6 @@ def compare(first: str, second: str, output_format: str, **options: Any) -> None
         if signed:
             click.echo("A and B are plain means, where `latsum score` gives a bootstrap mean.")
             click.echo(f"Signature: {signed['signature']}")
-
-
-def _of_systems(*names: str) -> list["Floats"]:
-    """On the report's split. A name without a seed stands for the mean of its seeds."""
-    from latsum.pipeline.exploring import open_run
-
-    run = open_run()
-    tables: dict[str, Floats] = {}
-    for name, system in run.systems.items():
-        seeds = zip(system.tables, system.f_by_seed, strict=True)
-        tables |= {name: system.f} | {f"{name}@{seed}": f for seed, f in seeds}
-    for name in names:
-        if name not in tables:
-            raise LatsumError(
-                f"{name} is neither a file nor a system with {run.split} scores. "
-                f"Those are: {', '.join(run.systems) or 'none, until `dvc repro` has run'}."
-            )
-    return [tables[name] for name in names]
 
 
 def _table(report: Mapping[str, Mapping[str, Any]], documents: int) -> str:

@@ -6,6 +6,12 @@ from typing import Any
 
 import click
 
+from latsum.messages import printable
+
+stale_option = click.option(
+    "--stale", is_flag=True, help="Read a project's results even if `dvc repro` might change them."
+)
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
@@ -44,8 +50,8 @@ def init(folder: Path, data: Path | None, preset: str | None, **about_data: Any)
         option = next(iter(given)).removesuffix("s").replace("_", "-")
         raise click.UsageError(f"--{option} describes your data, so it needs --data.")
 
-    from latsum.pipeline.data_options import DataOptions
-    from latsum.pipeline.project import create_project
+    from latsum.pipeline.project.data_options import DataOptions
+    from latsum.pipeline.project.init import create_project
 
     create_project(folder, preset, DataOptions(data, **given) if data else None)
     click.echo(f"Made the project. Next: cd {shlex.quote(str(folder))} && dvc repro", err=True)
@@ -60,35 +66,50 @@ def preset(name: str) -> None:
     about 50,000 articles on two cores. `table` and `table-cpu` add to those two every system
     that the paper compares with.
     """
-    from latsum.pipeline.overlays import apply_preset
     from latsum.pipeline.params import PARAMS_FILE
+    from latsum.pipeline.project.presets import apply_preset
 
     changes = apply_preset(name, PARAMS_FILE)
     click.echo("\n".join(changes) or f"{PARAMS_FILE} already has these settings.", err=True)
 
 
 @click.command()
-def check() -> None:
-    """Check params.yaml and the prerequisites, and run nothing."""
-    from latsum.pipeline.preflight import check_project
+@click.argument("sections", metavar="[SECTION]...", nargs=-1)
+def params(sections: tuple[str, ...]) -> None:
+    """Print every key of params.yaml at its default, or those of some sections."""
+    from latsum.pipeline.project.params_file import reference_text
 
-    check_project()
+    click.echo(reference_text(sections), nl=False)
+
+
+@click.command()
+def check() -> None:
+    """Check params.yaml and the prerequisites, and say which stages are stale, and why."""
+    from latsum.pipeline.project.check import check_lock, check_project, staleness_lines
+
+    workspace = check_project()
+    check_lock(workspace)
+    lines = list(staleness_lines(workspace))
+    heading = f"{len(lines)} of {len(workspace.stages)} stages are stale:"
+    click.echo(printable("\n  ".join([heading, *lines])) if lines else "Every stage is up to date.")
 
 
 @click.command()
 def sync() -> None:
-    """Regenerate dvc.yaml and add new params, after an upgrade or in a clone of a project."""
-    from latsum.pipeline.project import sync_project
+    """Renew dvc.yaml and add new params, after an upgrade. Your own stages and values stay."""
+    from latsum.pipeline.project.sync import sync_project
 
     sync_project(Path())
 
 
 @click.command()
-def results() -> None:
+@stale_option
+def results(stale: bool) -> None:
     """Print the table of the last run."""
-    from latsum.pipeline.metrics import format_table, read_metrics, table_notes
+    from latsum.pipeline.exploring import open_metrics
+    from latsum.pipeline.report.metrics import format_table, table_notes
 
-    metrics = read_metrics()
+    metrics = open_metrics(stale=stale)
     click.echo(format_table(metrics))
     click.echo("\n".join(table_notes(metrics)), err=True)
 
@@ -97,6 +118,6 @@ def results() -> None:
 @click.argument("stage")
 def run(stage: str) -> None:
     """Run one stage. `dvc repro` calls this."""
-    from latsum.pipeline.runner import run_stage
+    from latsum.pipeline.run.runner import run_stage
 
     run_stage(stage)

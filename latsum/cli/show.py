@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from latsum.cli.project import stale_option
 from latsum.errors import LatsumError
 from latsum.messages import printable
 
@@ -24,13 +25,14 @@ _CELL = 5
     type=click.Choice(["train", "validation", "test"]),
     help="Where to look. Default: test, then validation, then train.",
 )
-def show(document_id: str, split: str | None) -> None:
+@stale_option
+def show(document_id: str, split: str | None, stale: bool) -> None:
     """Print a document with its reference, each system's picks, and the reward's heat map."""
     from latsum.pipeline.exploring import open_run
     from latsum.pipeline.report.documents import documents
 
     for name in [split] if split else ["test", "validation", "train"]:
-        run = open_run(name)
+        run = open_run(name, stale=stale)
         ids = run.column("tokenize", "id").to_pylist()
         if document_id in ids:
             (document,) = documents(run, [ids.index(document_id)])

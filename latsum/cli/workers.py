@@ -11,7 +11,7 @@ def prefill() -> None:
 
     The workers are those of `runtime` in params.yaml.
     """
-    from latsum.pipeline.prefill import prefill
+    from latsum.pipeline.run.prefill import prefill
 
     prefill()
 
@@ -35,7 +35,7 @@ def prefill() -> None:
 )
 def scheduler(address: str, port: int, worker_timeout: float) -> None:
     """Start luigid, Luigi's central scheduler, for workers on several machines."""
-    from latsum.pipeline.workers.scheduler import serve
+    from latsum.pipeline.run.scheduler import serve
 
     if not address.strip():  # as from an unset shell variable; it would mean every interface
         raise click.BadParameter("It is empty.", param_hint="--address")
@@ -47,8 +47,8 @@ def scheduler(address: str, port: int, worker_timeout: float) -> None:
 @click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N")
 def worker(url: str, device: str) -> None:
     """Take shards and training from a scheduler. Start it in the project's shared folder."""
-    from latsum.pipeline.runtime import DEVICE_NAMES, SCHEDULER_URLS
-    from latsum.pipeline.workers.worker import work
+    from latsum.pipeline.base.launch import DEVICE_NAMES, SCHEDULER_URLS
+    from latsum.pipeline.run.worker import work
 
     if not re.match(DEVICE_NAMES, device):
         raise click.BadParameter("Use auto, cpu, cuda or cuda:N.", param_hint="--device")

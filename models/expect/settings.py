@@ -12,13 +12,16 @@ class Shape(Section):
     """What decides the weights' shapes."""
 
     hidden_size: PositiveInt = 64
+    """with start_from, this and layers must be the shipped model's"""
     layers: Annotated[int, Field(ge=1, le=12)] = 2
 
 
 class Decoding(Section):
     fewest_sentences: PositiveInt = 2
+    """it chooses each summary's length within these two"""
     most_sentences: PositiveInt = 4
     candidates: PositiveInt = 12
+    """it tries every subset of this many likely sentences"""
 
     @model_validator(mode="after")
     def _is_a_range(self) -> Self:

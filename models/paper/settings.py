@@ -11,15 +11,18 @@ from latsum.section import Section
 class ExtractorBehaviour(Section):
     """What can change without changing the weights' shapes, as it may for LATENT."""
 
-    dropout: Rate
-    word_dropout: Rate
-    feedback: Literal["marginal", "probability", "label"]
+    dropout: Rate = 0.3
+    word_dropout: Rate = 0.2
+    feedback: Literal["marginal", "probability", "label"] = "marginal"
+    """what stands for the last sentence's label: label, probability or marginal"""
 
 
 class ExtractorChoices(ExtractorBehaviour):
-    hidden_size: PositiveInt
-    max_words: PositiveInt
+    hidden_size: PositiveInt = 32
+    max_words: PositiveInt = 50
+    """of each sentence"""
     init_scale: PositiveFloat = 1.0
+    """weights start uniform in +-init_scale / sqrt(columns)"""
 
 
 class ExtractorSettings(ExtractorChoices, RankerSettings):
@@ -27,13 +30,15 @@ class ExtractorSettings(ExtractorChoices, RankerSettings):
 
 
 class CompressorChoices(Section):
-    hidden_size: PositiveInt
-    output_words: PositiveInt
-    copying: bool
+    hidden_size: PositiveInt = 32
+    output_words: PositiveInt = 200
+    """it generates only the commonest words"""
+    copying: bool = True
+    """true lets it repeat any word of its source too"""
     keeps_place: bool = False
-    max_source_words: PositiveInt
-    max_target_words: PositiveInt
-    dropout: Rate
+    max_source_words: PositiveInt = 50
+    max_target_words: PositiveInt = 30
+    dropout: Rate = 0.1
 
 
 class CompressorSettings(CompressorChoices):
@@ -41,11 +46,16 @@ class CompressorSettings(CompressorChoices):
 
 
 class Reinforcement(Section):
-    alpha: float = Field(ge=0, le=1)
-    samples: PositiveInt
-    baseline: Literal["learned", "other_samples"]
-    standardize: bool
-    label_weight: NonNegativeFloat
+    alpha: float = Field(0.5, ge=0, le=1)
+    """the reward is alpha * precision + (1 - alpha) * recall"""
+    samples: PositiveInt = 1
+    """summaries drawn for each document"""
+    baseline: Literal["learned", "other_samples"] = "learned"
+    """learned (the paper's regression), or other_samples' mean reward"""
+    standardize: bool = False
+    """with other_samples: divide a document's rewards by their spread"""
+    label_weight: NonNegativeFloat = 0.0
+    """how much of EXTRACT's loss is added"""
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:

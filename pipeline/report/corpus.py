@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from latsum.corpus.records import SPLITS
-from latsum.pipeline.coverage import COVERAGE_FILE
+from latsum.pipeline.base.tables import open_table, split_file
 from latsum.pipeline.report.run import Run
-from latsum.pipeline.tables import open_table, split_file
+from latsum.pipeline.stages.paper.word_vectors import COVERAGE_FILE
 
 # What each kind of limit cuts.
 _LIMITED = {"max_sentences": "sentences", "max_words": "longest", "max_source_words": "tokens"}

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from latsum.pipeline.highlights import highlights_of
-from latsum.pipeline.report.run import Run, System
+from latsum.pipeline.report.run import Row, Run
+from latsum.pipeline.stages.corpus.tokenized import highlights_of
 from latsum.rouge.terms import stemmer, words
 
 SAMPLED, EXTREMES = 6, 3
@@ -98,7 +98,7 @@ def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) 
     return found
 
 
-def _summary(system: System, row: int, sentences: Sequence[str]) -> Summary:
+def _summary(system: Row, row: int, sentences: Sequence[str]) -> Summary:
     text, picks = system.summaries[row], system.picks[row]
     is_extract = bool(picks) and text == "\n".join(sentences[pick] for pick in picks)
     return Summary(text, system.f_by_seed[0, row].tolist(), picks, is_extract)

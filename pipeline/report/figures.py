@@ -10,12 +10,12 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from latsum.pipeline.metrics import Metrics
-from latsum.pipeline.report import habits
+from latsum.pipeline.base.tables import open_table
+from latsum.pipeline.report import analysis
 from latsum.pipeline.report.drawing import ACCENT, INK, SECOND, Chart, drawing, short
-from latsum.pipeline.report.published import Published
+from latsum.pipeline.report.metrics import Metrics
 from latsum.pipeline.report.run import Run
-from latsum.pipeline.tables import open_table
+from latsum.pipeline.systems import Published
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
 _ROW_HEIGHT, _LEGEND_ROW_HEIGHT = 0.23, 0.19
@@ -86,11 +86,11 @@ def position_charts(run: Run) -> Iterator[Chart]:
     picks = {name: each for name, each in every.items() if any(each)}
     if not picks:
         return
-    deepest = min(habits.DEEPEST_SENTENCE, max(lengths))
+    deepest = min(analysis.DEEPEST_SENTENCE, max(lengths))
     yield _lines(
         Chart("How often each of the first sentences is picked"),
         {
-            name: (range(deepest), habits.picks_by_number(each)[:deepest])
+            name: (range(deepest), analysis.picks_by_number(each)[:deepest])
             for name, each in picks.items()
         },
         run,
@@ -100,7 +100,7 @@ def position_charts(run: Run) -> Iterator[Chart]:
     yield _lines(
         Chart("The share of picks in each tenth of a document"),
         {
-            name: (range(5, 100, 10), habits.picks_by_tenth(each, lengths))
+            name: (range(5, 100, 10), analysis.picks_by_tenth(each, lengths))
             for name, each in picks.items()
         },
         run,
@@ -111,7 +111,7 @@ def position_charts(run: Run) -> Iterator[Chart]:
 
 def length_chart(run: Run) -> Chart:
     lines = {
-        name: habits.score_by_length(system.summaries, system.f_by_seed[0].mean(axis=1))
+        name: analysis.score_by_length(system.summaries, system.f_by_seed[0].mean(axis=1))
         for name, system in run.systems.items()
     }
     chart = Chart("ROUGE against the summary's length, in fifths of each system's summaries")
@@ -121,7 +121,7 @@ def length_chart(run: Run) -> Chart:
 def repetition_chart(run: Run) -> Chart:
     texts = {name: system.summaries for name, system in run.systems.items()}
     texts["references"] = [group[0] for group in run.column("tokenize", "references").to_pylist()]
-    shares = [habits.repetition(summaries, run.language) for summaries in texts.values()]
+    shares = [analysis.repetition(summaries, run.language) for summaries in texts.values()]
     chart = Chart("The share of a summary's word trigrams that repeat an earlier one")
     with drawing(chart, 0.8 + _ROW_HEIGHT * len(texts)) as (axes,):
         bars = axes.barh(range(len(texts)), shares, color=[ACCENT] * len(run.systems) + [INK])

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from latsum.pipeline.metrics import Metrics
 from latsum.pipeline.report import figures
 from latsum.pipeline.report.corpus import describe_corpus
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
+from latsum.pipeline.report.metrics import Metrics
 from latsum.pipeline.report.run import Run
 from latsum.pipeline.report.table_files import Papers, caption, f_and_spread
 from latsum.rouge import significance
@@ -41,7 +41,7 @@ def render_page(run: Run, metrics: Metrics, published: Papers, limits: Mapping[s
         test=significance,
         scores=list(figures.score_charts(metrics, published)),
         curves=list(figures.curve_charts(run)),
-        habits=[
+        analysis=[
             *figures.position_charts(run),
             figures.length_chart(run),
             figures.repetition_chart(run),

@@ -1,7 +1,7 @@
 """A finished run's tables, for one split."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -11,15 +11,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from latsum.pipeline.systems import SYSTEM_STAGES
-from latsum.pipeline.tables import open_table, split_file
+from latsum.errors import LatsumError
+from latsum.pipeline.base.tables import open_table, split_file
+from latsum.pipeline.systems import SYSTEMS
 from latsum.rouge.scores import MEASURES, Floats
-
-INPUTS = {name: f"data/{name}" for name in ("download", "tokenize", "oracle", "score", "models")}
 
 
 @dataclass(frozen=True)
-class System:
+class Row:
     """A row of the table."""
 
     tables: Mapping[int, Path]  # each seed's scores
@@ -43,7 +42,7 @@ class System:
 
     @cached_property
     def picks(self) -> list[list[int]]:
-        if "picks" not in self._first.column_names:  # outside rows, and earlier releases' tables
+        if "picks" not in self._first.column_names:  # summaries that were made elsewhere
             return [[] for _ in self.summaries]
         return list(self._first["picks"].to_pylist())
 
@@ -56,7 +55,7 @@ class System:
 
 @dataclass(frozen=True)
 class Run:
-    places: Mapping[str, Path]  # where each of INPUTS lies
+    places: Mapping[str, Path]  # where each of the report's inputs lies
     # A switched-off system's files stay in those folders, so this says which of them count.
     seeds: Mapping[str, Sequence[int]]
     split: str
@@ -75,14 +74,14 @@ class Run:
         return rows
 
     @cached_property
-    def systems(self) -> dict[str, System]:
+    def systems(self) -> dict[str, Row]:
         """The rows that cover the split."""
         tables = {
             name: {seed: split_file(folder, self.split) for seed, folder in seeds.items()}
             for name, seeds in self.score_folders.items()
         }
         return {
-            name: System(files)
+            name: Row(files)
             for name, files in tables.items()
             if all(file.exists() for file in files.values())
         }
@@ -111,13 +110,24 @@ class Run:
         """The folder of each trained model, by seed."""
         found: dict[str, dict[int, Path]] = {}
         for system, seeds in self.seeds.items():
-            for stage, seed in product(SYSTEM_STAGES[system], seeds):
-                made = Path(stage.folder.format(system=system, seed=seed))
-                if made.is_relative_to(INPUTS["models"]):
-                    folder = self.places["models"] / made.relative_to(INPUTS["models"])
-                    if folder.exists():  # `latsum show` may come before the run's end
-                        found.setdefault(made.parent.name, {})[seed] = folder
+            # A model that is no system, such as the compressor, is named as its section is.
+            for name, seed in product(dict.fromkeys([*SYSTEMS[system].params, system]), seeds):
+                folder = self.places["models"] / name / f"seed-{seed}"
+                if folder.exists():
+                    found.setdefault(name, {})[seed] = folder
         return found
+
+    def check_references(self, names: Iterable[str]) -> None:
+        """Scores compare only on the same documents and references."""
+        wanted = [self.column("tokenize", name) for name in ("id", "references")]
+        for name in names:
+            for file in self.systems[name].tables.values():
+                table = open_table(file).read(["id", "references"])
+                if not all(map(pa.ChunkedArray.equals, table.columns, wanted)):
+                    raise LatsumError(
+                        f"{name} was scored on other documents or references than those in "
+                        f"{self.places['tokenize']}, so it compares with nothing. Run `dvc repro`."
+                    )
 
     def column(self, stage: str, name: str) -> pa.ChunkedArray:
         return open_table(split_file(self.places[stage], self.split)).read([name])[name]

@@ -5,8 +5,8 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from latsum.pipeline.metrics import Metrics, sample_notes
-from latsum.pipeline.report.published import Published
+from latsum.pipeline.report.metrics import Metrics, sample_notes
+from latsum.pipeline.systems import Published
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
 Papers = Mapping[str, Published]

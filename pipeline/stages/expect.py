@@ -1,18 +1,26 @@
-"""Train EXPECT, from nothing or from the shipped model."""
+"""EXPECT's stages: train it, store its forecasts, and pick the best expected ROUGE."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+import pyarrow as pa
 from pydantic import PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
 from latsum.models.expect.settings import Behaviour, ExpectSettings, Shape
+from latsum.models.extractive.choosing import Document, Length
 from latsum.models.settings import Betas, Optimizer, Schedule
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
-from latsum.pipeline.text_params import TextParams
-from latsum.pipeline.training import TrainingStage
+from latsum.pipeline.base.shards import Shard, ShardedStage
+from latsum.pipeline.base.tables import TEXTS, Row
+from latsum.pipeline.stages.corpus.oracle import Oracle
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.summaries.params import BlockingParams
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, ChoosingStage
+from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
     from latsum.models.expect.model import Expect
@@ -20,32 +28,30 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+NUMBERS = pa.list_(pa.float64())
 
-class ExpectParams(Shape, Behaviour, Schedule):
-    """Every key has a default, since older projects have no such section."""
+
+class ExpectParams(Schedule, Behaviour, Shape):
+    """EXPECT"""
 
     start_from: Literal["shipped"] | None = None
+    """or shipped, which helps most on a little English news"""
     vocabulary_size: PositiveInt = 20_000
     min_count: PositiveInt = 2
     max_sentences: PositiveInt = 80
-    epochs: PositiveInt = 4
-    batch_size: PositiveInt = 8
+    """of a document, in training; summarizing reads them all"""
     optimizer: Optimizer = "muon"
     lr: PositiveFloat = 0.005
     lr_decay: bool = True
     betas: Betas = [0.9, 0.99]
     clip_norm: PositiveFloat = 1.0
-    validations_per_epoch: PositiveInt = 1
-    train_embeddings: bool = True
-    threads: PositiveInt = 1
 
 
 class TrainExpect(TrainingStage):
     name = "expect"
     sections = {"expect": ExpectParams, "tokenize": TextParams}
-    inputs = {"documents": "data/tokenize", "oracle": "data/oracle"}
+    inputs = {"documents": Tokenize, "oracle": Oracle}
     package_files = SHIPPED_FILES
-    folder = "data/models/expect/seed-{seed}"
 
     def produce(self, folder: Path) -> None:
         from latsum.models.expect.objective import DecodedValidation, ForecastLikelihood, adapt
@@ -103,3 +109,51 @@ class TrainExpect(TrainingStage):
             picks, cut = picks + sum(labels), cut + sum(labels[max_sentences:])
             yield Example.of(model.lexicon, sentences[:max_sentences], references, labels)
         logger.info("%d of %d oracle sentences lie past expect.max_sentences.", cut, picks)
+
+
+class RankExpect(ShardedStage):
+    name = "rank_expect"
+    inputs = {"documents": Tokenize, "model": TrainExpect}
+    folder = "data/rank/expect/seed-{seed}"
+    splits = EVALUATED_SPLITS
+    schema = pa.schema(
+        {
+            "id": pa.string(),
+            "best_sentence": pa.string(),
+            "scores": NUMBERS,
+            "words": TEXTS,
+            "probabilities": NUMBERS,
+            "expected_length": pa.float64(),
+        }
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.expect.model import Expect
+        from latsum.models.nn.devices import prepare_device
+
+        model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
+        ids, documents = shard.read("documents", "id", "sentences")
+        forecasts = model.forecast(list(map(model.lexicon.encode, documents)))
+        for id_, sentences, forecast in zip(ids, documents, forecasts, strict=True):
+            words = model.expected_words(sentences, forecast)
+            yield {
+                "id": id_,
+                "best_sentence": sentences[forecast.sentences.argmax()],
+                "scores": forecast.sentences.tolist(),
+                "words": list(words),
+                "probabilities": list(words.values()),
+                "expected_length": forecast.reference_words,
+            }
+
+
+class PredictExpect(ChoosingStage):
+    sections = {"predict": BlockingParams}
+    inputs = {"documents": Tokenize, "model": TrainExpect}
+
+    def choose(self, documents: Sequence[Document]) -> list[list[int]]:
+        from latsum.models.expect.model import Expect
+        from latsum.models.nn.devices import prepare_device
+
+        model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
+        model.trigram_blocking = self.params(BlockingParams).trigram_blocking
+        return [choice.picks for choice in model.choose(documents, Length())]

@@ -1,6 +1,6 @@
 import pytest
 
-from latsum.pipeline.project import create_project
+from latsum.pipeline.project.init import create_project
 from tests.pipeline.processes import Process
 from tests.pipeline.projects import Project
 

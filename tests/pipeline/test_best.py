@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from latsum.pipeline.best import Commands, best_system
 from latsum.pipeline.params import load_params
-from latsum.pipeline.predict_params import LeadParams, PredictParams, ShippedParams
+from latsum.pipeline.report.best import Commands, best_system
 from latsum.pipeline.runs import Runs
-from latsum.pipeline.text_params import TokenizeParams
+from latsum.pipeline.stages.corpus.tokenized import TokenizeParams
+from latsum.pipeline.stages.summaries.params import LeadParams, PredictParams, ShippedParams
 
 ALL_OFF = {system: [] for system in Runs.model_fields}
 GERMAN = [

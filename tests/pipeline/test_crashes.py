@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from latsum.pipeline.stamps import PACKAGE
+from latsum.pipeline.base.files import PACKAGE
 from tests.pipeline.processes import until
 from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK
 

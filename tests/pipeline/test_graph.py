@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from latsum.pipeline.base.shards import ShardedStage
 from latsum.pipeline.code import PACKAGE, code_files
-from latsum.pipeline.dvc_file import render_dvc_file
 from latsum.pipeline.graph import STAGES, active_stages
-from latsum.pipeline.project import TEMPLATE
+from latsum.pipeline.project.dvc_file import render_dvc_file
+from latsum.pipeline.project.init import TEMPLATE
 from latsum.pipeline.runs import Runs
-from latsum.pipeline.sharding import ShardedStage
 from latsum.pipeline.systems import SYSTEM_STAGES
 from tests.pipeline.projects import TRAINED, WRITERS
 

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from latsum.cli import main
 from latsum.errors import LatsumError
 from latsum.pipeline import project as projects
-from latsum.pipeline.data_options import DataOptions
-from latsum.pipeline.data_plan import plan_for_data
-from latsum.pipeline.lead_length import lead_scores
 from latsum.pipeline.params import load_params
+from latsum.pipeline.project.data_options import DataOptions
+from latsum.pipeline.project.data_plan import plan_for_data
+from latsum.pipeline.project.lead_length import lead_scores
 from latsum.rouge.fast import score_documents
 from tests.pipeline.conftest import Project
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from latsum.pipeline.overlays import PRESETS_FOLDER
 from latsum.pipeline.params import load_params, read_yaml
+from latsum.pipeline.project.presets import PRESETS_FOLDER
 
 
 def rewrite(old, new):

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
-from latsum.pipeline.migration import TEMPLATE_PARAMS, add_missing_params
 from latsum.pipeline.params import SECTION_TYPES, load_params, read_yaml
+from latsum.pipeline.project.params_file import TEMPLATE_PARAMS, add_missing_params
 
 RELEASED = Path(__file__).parent / "released"
 OLD_PARAMS = (RELEASED / "params.yaml").read_text()

@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from latsum.pipeline.migration import TEMPLATE_PARAMS
 from latsum.pipeline.params import read_yaml
+from latsum.pipeline.project.params_file import TEMPLATE_PARAMS
 from latsum.rouge.engines import score
 
 RUNS = {**read_yaml(TEMPLATE_PARAMS)["runs"], "latent_tuned": [1]}

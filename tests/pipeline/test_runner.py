@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from latsum.pipeline.stages.download import Download
-from latsum.pipeline.stages.oracle import Oracle
-from latsum.pipeline.stages.score import ScoreParams
-from latsum.pipeline.stages.tokenize import Tokenize
-from latsum.pipeline.text_params import LanguageParams
+from latsum.pipeline.stages.corpus.download import Download
+from latsum.pipeline.stages.corpus.oracle import Oracle
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.evaluation.score import ScoreParams
 
 
 def fails(project, stage):

@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from latsum.pipeline.metrics import mean_over_seeds
+from latsum.pipeline.report.metrics import mean_over_seeds
 
 DOCUMENT = (
     "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "

@@ -8,8 +8,8 @@ import pytest
 from dvc.repo import Repo
 
 from latsum.corpus import downloads
+from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.params import read_yaml
-from latsum.pipeline.stage import Stage
 from latsum.section import Section
 from tests.pipeline.projects import EVERY_SYSTEM, QUICK
 

@@ -8,8 +8,8 @@ import socket
 import psutil
 import pytest
 
-from latsum.pipeline.runtime import Runtime
-from latsum.pipeline.stamps import PACKAGE
+from latsum.pipeline.base.files import PACKAGE
+from latsum.pipeline.base.launch import Runtime
 from tests.pipeline.processes import until
 from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK, digest
 

@@ -1,0 +1,1 @@
+"""What a stage is: its declarations, launch, scratch, shards and tables."""

@@ -1,0 +1,94 @@
+"""Tell whether files have changed: quickly by their stamps, and surely by their content."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+
+from latsum import errors
+from latsum.whole_files import write_whole
+
+# In a checkout, this file lies outside the package's own folder.
+PACKAGE = Path(errors.__file__).parent
+
+_CLUTTER = {".DS_Store", "Thumbs.db", "__pycache__"}  # as .dvcignore has it
+# A file's times are only so fine on some systems, so a younger file could change unseen.
+_SETTLED_NS = 2_000_000_000
+
+md5 = partial(hashlib.md5, usedforsecurity=False)
+
+
+def files_in(root: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Under linked folders too, which DVC passes over."""
+    if root.is_file():
+        yield root
+    elif root.is_dir() and (real := root.resolve()) not in above:
+        for name in sorted(set(os.listdir(root)) - _CLUTTER):  # noqa: PTH208
+            yield from files_in(root / name, above | {real})
+
+
+def content_hash(root: Path, memo: Path | None = None) -> str | None:
+    """The hash that `dvc.lock` gives a file or a folder, or None if there is none.
+
+    The folder `memo` remembers it for as long as the files' stamps stay the same.
+    """
+    if not root.exists():
+        return None
+    stamps = {file: _stamp(file) for file in files_in(root)}
+    if memo is None:
+        return _content_hash(root, stamps)
+    note = memo / md5(os.fsencode(root.absolute())).hexdigest()
+    key = md5(repr(stamps).encode()).hexdigest()
+    with suppress(OSError, ValueError, KeyError):
+        return str(json.loads(note.read_bytes())[key])
+    began, found = time.time_ns(), _content_hash(root, stamps)
+    if all(began - max(times) > _SETTLED_NS for _, _, *times in stamps.values()):
+        with suppress(OSError):  # a project may be read-only
+            memo.mkdir(parents=True, exist_ok=True)
+            write_whole(note, json.dumps({key: found}).encode())
+    return found
+
+
+def _content_hash(root: Path, files: Iterable[Path]) -> str:
+    if root.is_file():
+        with root.open("rb") as content:
+            return hashlib.file_digest(content, md5).hexdigest()
+    names = sorted(file.relative_to(root).as_posix() for file in files)
+    listing = [{"md5": _content_hash(root / name, []), "relpath": name} for name in names]
+    return f"{md5(json.dumps(listing).encode()).hexdigest()}.dir"
+
+
+def _stamp(file: Path) -> tuple[int, int, int, int]:
+    status = file.stat()
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamp(roots: Iterable[Path]) -> str:
+    """A hash of names, sizes and times. It shows even an edit that was undone, on any host."""
+    found = [(str(file), _size_and_time(file)) for root in roots for file in files_in(root)]
+    return md5(repr(found).encode()).hexdigest()
+
+
+def _size_and_time(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+_AT_START = {file: _size_and_time(file) for file in files_in(PACKAGE)}
+
+
+def is_as_loaded(file: Path) -> bool:
+    """Whether a file of the package is as it was when this process began."""
+    return _size_and_time(file) == _AT_START.get(file)
+
+
+@cache
+def package_digest() -> str:
+    return md5(repr([content_hash(file) for file in _AT_START]).encode()).hexdigest()

@@ -1,0 +1,162 @@
+"""What every stage is: a Luigi task that declares its params, inputs and output."""
+
+import pkgutil
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, NoReturn, TypeVar
+
+import luigi
+
+from latsum.errors import LatsumError
+from latsum.pipeline.base.launch import Launch
+from latsum.pipeline.base.scratch import Scratch
+from latsum.pipeline.base.tables import split_file, stream_column
+from latsum.section import Section
+
+SectionT = TypeVar("SectionT", bound=Section)
+ModelT = TypeVar("ModelT")
+
+
+class OfSystem(NamedTuple):
+    """An input that another system makes, for the same seed."""
+
+    stage: type["Stage"]
+    system: str
+
+
+class OfEverySystem(NamedTuple):
+    """An input that holds the outputs of this kind of stage, for every system and seed."""
+
+    stage: type["Stage"]
+
+
+Inputs = Mapping[str, "type[Stage] | OfSystem | OfEverySystem"]
+
+
+class Stage(luigi.Task):
+    """In the class attributes, `{system}` and `{seed}` stand for this task's own."""
+
+    name: ClassVar[str]
+    # To read only some of a section's keys, name a class that has just those.
+    sections: ClassVar[Mapping[str, type[Section]]] = {}
+    # The stages whose outputs it reads. To name one here does not make its code this stage's.
+    inputs: ClassVar[Inputs] = {}
+    folder: ClassVar[str]
+    # The params that name a file or folder of the user's, as "section.key".
+    sources: ClassVar[tuple[str, ...]] = ()
+    # Files of the package that it reads and does not import, as glob patterns.
+    package_files: ClassVar[tuple[str, ...]] = ()
+    # Whether it works with whatever model its system names, through `model_class`.
+    takes_architecture: ClassVar[bool] = False
+    # Whether `produce` is worth handing to a worker on another machine.
+    is_heavy: ClassVar[bool] = False
+
+    # A stage with a system runs once for each seed that `runs` lists for it.
+    system = luigi.StrParameter(default="")
+    seed = luigi.StrParameter(default="")
+    # These two are set when it runs. The file lies in its scratch.
+    launch_file = luigi.StrParameter(default="")
+    device = luigi.StrParameter(default="cpu")
+
+    def produce(self, folder: Path) -> None:
+        """Write the stage's files into `folder`, which is moved into place afterwards."""
+        raise NotImplementedError
+
+    # What it declares.
+
+    def fill(self, template: str) -> str:
+        return template.format(system=self.system, seed=self.seed)
+
+    @property
+    def title(self) -> str:
+        """Its name in `dvc.yaml` and `code.yaml`, which all its seeds share."""
+        return self.fill(self.name)
+
+    @property
+    def label(self) -> str:
+        """Its name on DVC's command line."""
+        return self.title + (f"@{self.seed}" if self.system else "")
+
+    def section_types(self) -> dict[str, type[Section]]:
+        return {self.fill(name): section for name, section in self.sections.items()}
+
+    def param_keys(self) -> dict[str, list[str]]:
+        return {name: list(section.model_fields) for name, section in self.section_types().items()}
+
+    def input_path(self, name: str) -> str:
+        match self.inputs[name]:
+            case OfSystem(stage, system):
+                return stage.folder.format(system=system, seed=self.seed)
+            case OfEverySystem(stage):
+                return stage.folder.partition("/{system}")[0]
+            case stage:
+                return self.fill(stage.folder)
+
+    def input_paths(self) -> list[str]:
+        return list(map(self.input_path, self.inputs))
+
+    def output_paths(self) -> list[str]:
+        return [self.fill(self.folder)]
+
+    @property
+    def record_path(self) -> str:
+        """No stage depends on it, so a result that is the same again stops the cascade."""
+        return f"data/records/{self.label}.json"
+
+    # What it may read while it runs.
+
+    @cached_property
+    def launch(self) -> Launch:
+        return Launch.model_validate_json(Path(self.launch_file).read_bytes())
+
+    @property
+    def scratch(self) -> Scratch:
+        return Scratch(Path(self.launch_file).parent)
+
+    def params(self, section: type[SectionT]) -> SectionT:
+        """A declared section, as it was when the stage began. No other can be read."""
+        names = {declared: name for name, declared in self.section_types().items()}
+        values = self.launch.recipe.params[names[section]]
+        return section(**{key: values[key] for key in section.model_fields})
+
+    def path(self, name: str) -> Path:
+        """Where a declared input lies."""
+        return Path(self.launch.places[self.input_path(name)])
+
+    def stream(self, name: str, split: str, column: str) -> Iterator[Any]:
+        """A column of an input that has a table for each split."""
+        return stream_column(split_file(self.path(name), split), column)
+
+    def model_class(self, base: type[ModelT]) -> type[ModelT]:
+        kind: type = pkgutil.resolve_name(str(self.launch.recipe.architecture))
+        if not issubclass(kind, base):
+            raise LatsumError(f"{self.system} needs a {base.__name__}, which {kind} is not.")
+        return kind
+
+    # What Luigi calls.
+
+    def requires(self) -> Sequence[luigi.Task]:
+        """Only its own shards. DVC decides what is stale, so Luigi never hears of other stages."""
+        return []
+
+    def output(self) -> luigi.LocalTarget:
+        return luigi.LocalTarget(self.scratch.finished)
+
+    def run(self) -> None:
+        with self.scratch.writing_outputs() as root:
+            folder = root / self.fill(self.folder)
+            folder.mkdir(parents=True)
+            self.produce(folder)
+            self.launch.check_unchanged()
+
+    def on_failure(self, exception: BaseException) -> NoReturn:
+        """Luigi would log it, and go on to the next shard."""
+        raise exception
+
+    def finish_here(self) -> None:
+        """Do whatever is left of its work in this process."""
+        luigi.build([self], local_scheduler=True, log_level="CRITICAL")
+        # Luigi's own verdict can be True with work undone, so look at the result.
+        if not self.complete():
+            raise LatsumError("Luigi left it unfinished.")

@@ -1,0 +1,1 @@
+"""Make, check, sync and upgrade a project."""

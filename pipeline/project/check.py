@@ -1,0 +1,44 @@
+"""Faults that would otherwise show only after hours of training. Every stage checks them first."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from latsum.errors import LatsumError
+from latsum.pipeline.params import PARAMS_FILE, read_yaml
+from latsum.pipeline.project.dvc_file import check_dvc_file, tracked_keys
+from latsum.pipeline.provenance import source_paths
+from latsum.pipeline.staleness import Workspace, forced_rerun
+from latsum.rouge.engines import check_engine
+
+
+def check_project() -> Workspace:
+    workspace = Workspace()
+    params, written = workspace.params, read_yaml(PARAMS_FILE)
+    check_engine(params["score"].engine, params["tokenize"].language)
+    for stage in workspace.stages.values():
+        for param, path in zip(stage.sources, source_paths(stage, params), strict=True):
+            if not Path(path).exists():
+                raise LatsumError(f"{param} names {path}, which does not exist.")
+    check_dvc_file(workspace)
+    for stage in workspace.stages.values():
+        for section, key in tracked_keys(stage):
+            if key not in written.get(section, {}):
+                raise LatsumError(
+                    f"{section}.{key} is missing from {PARAMS_FILE}, and DVC needs it there. "
+                    "`latsum sync` puts it back, at its default."
+                )
+    return workspace
+
+
+def check_lock(workspace: Workspace) -> None:
+    if locked := workspace.wrongly_locked():
+        raise LatsumError("\n".join([*(f"{stale}." for stale in locked), forced_rerun(locked)]))
+
+
+def staleness_lines(workspace: Workspace) -> Iterator[str]:
+    """A line for each stage that `dvc repro` would run, or may."""
+    width = max(map(len, workspace.stages))
+    for label, stage in workspace.stages.items():
+        if first := workspace.staleness(stage):
+            own = workspace.own_staleness(stage)
+            yield f"{label:<{width}}  {own.cause if own else f'it builds on {first.label}'}"

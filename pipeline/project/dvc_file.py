@@ -1,0 +1,171 @@
+"""Generate `dvc.yaml` from the Luigi tasks, and keep what the user has added to it."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+
+from latsum.errors import LatsumError
+from latsum.pipeline.base.files import PACKAGE
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.graph import STAGES, with_seed
+from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, SECTIONS, read_yaml
+from latsum.pipeline.project.params_file import STANDARD_KEYS, on_one_line
+from latsum.pipeline.provenance import CODE_FILE, source_paths
+from latsum.pipeline.report.best import BEST_FILE
+from latsum.pipeline.report.metrics import METRICS_FILE, TABLE_FILES
+from latsum.pipeline.stages.evaluation.report import CURVES_FOLDER
+from latsum.pipeline.staleness import Workspace
+
+_HEADER = "# `latsum sync` renews latsum's stages, and keeps yours. Settings go in params.yaml.\n"
+# `python -m` lets the code in the working directory win, as `dvc exp run --temp` needs.
+_COMMAND = "python -m latsum run "
+_CODE = ["latsum", "models", "pipeline", "requirements.lock"]
+_PLOTS = [{CURVES_FOLDER.as_posix(): {"x": "epoch", "y": "value"}}]
+
+
+def render_dvc_file(workspace: Workspace) -> str:
+    """The text of the project's `dvc.yaml`, with latsum's part of it renewed."""
+    file = workspace.root / DVC_FILE
+    document: Any = read_yaml(file, comments=True) if file.exists() else CommentedMap()
+    entries, listed = _entries(workspace, STAGES), document.get("stages") or {}
+    theirs = {name: entry for name, entry in listed.items() if not _is_ours(entry)}
+    if taken := sorted(theirs.keys() & entries.keys()):
+        raise LatsumError(
+            f"latsum needs the stage `{taken[0]}`, and {file} has one of that name which it did "
+            "not write. Rename or delete that one."
+        )
+    ours = {name: _renewed(listed.get(name, {}), entry) for name, entry in entries.items()}
+    if "stages" in document and isinstance(listed, CommentedMap):
+        for name in listed.keys() - {*ours, *theirs}:
+            del listed[name]
+        for place, (name, entry) in enumerate(ours.items()):
+            listed.insert(place, name, entry)
+    else:
+        document["stages"] = ours
+    plots = document.setdefault("plots", [])
+    plots += [plot for plot in _PLOTS if not any(_path(old) == _path(plot) for old in plots)]
+
+    document.yaml_set_start_comment(_HEADER)
+    yaml, text = YAML(), io.StringIO()
+    yaml.indent(sequence=4, offset=2)
+    yaml.width = 100
+    yaml.dump(document, text)
+    return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
+
+
+def check_dvc_file(workspace: Workspace) -> None:
+    """After an upgrade, a stage may have an input or an output that DVC has not been told of."""
+    titles = {stage.title for stage in workspace.stages.values()}
+    needed = _entries(workspace, [stage for stage in STAGES if stage.title in titles])
+    for name, entry in needed.items():
+        if not _covers(workspace.dvc_stages.get(name), entry):
+            raise LatsumError(
+                f"{DVC_FILE} does not describe the stage {name} as this project now needs it, "
+                "so DVC could miss a change. Run `latsum sync`, and then `dvc repro` again."
+            )
+
+
+def tracked_keys(stage: Stage) -> Iterator[tuple[str, str]]:
+    """The params that DVC itself follows: those of a new `params.yaml`. `code.yaml` covers all."""
+    for section, keys in stage.param_keys().items():
+        yield from ((section, key) for key in keys if key in STANDARD_KEYS.get(section, []))
+
+
+def _entries(workspace: Workspace, stages: Iterable[Stage]) -> dict[str, Any]:
+    return {"code": _code_entry(workspace), **{stage.title: _entry(stage) for stage in stages}}
+
+
+def _code_entry(workspace: Workspace) -> dict[str, Any]:
+    """Only in a checkout can DVC watch the code itself, and say "up to date"."""
+    root = workspace.root
+    is_watchable = (root / "latsum").resolve() == PACKAGE.resolve() and not any(
+        _links_to_a_folder(root / path)
+        for stage in workspace.stages.values()
+        for path in source_paths(stage, workspace.params)
+    )
+    deps = on_one_line([*_CODE, PARAMS_FILE.name, "${download.path}"])
+    return {
+        "cmd": f"{_COMMAND}code",
+        **({"deps": deps} if is_watchable else {"always_changed": True}),
+        "outs": [_output(CODE_FILE.name)],
+    }
+
+
+def _links_to_a_folder(folder: Path) -> bool:
+    walk = os.walk(folder)
+    return any(Path(parent, name).is_symlink() for parent, names, _ in walk for name in names)
+
+
+def _entry(template: Stage) -> dict[str, Any]:
+    stage = with_seed(template, "${item}") if template.system else template
+    outputs, metrics = [*stage.output_paths(), stage.record_path], METRICS_FILE.as_posix()
+    keys = [f"{section}.{key}" for section, key in tracked_keys(stage)]
+    entry = {
+        "cmd": _COMMAND + stage.label,
+        "params": [{CODE_FILE.name: on_one_line([stage.title])}, *_grouped(keys)],
+        "deps": [*stage.input_paths(), *(f"${{{source}}}" for source in stage.sources)],
+        "outs": [_output(path) for path in outputs if path != metrics],
+        "metrics": [_output(metrics)] if metrics in outputs else [],
+    }
+    entry = {key: value for key, value in entry.items() if value}
+    return {"foreach": f"${{runs.{stage.system}}}", "do": entry} if stage.system else entry
+
+
+def _grouped(keys: list[str]) -> list[str]:
+    return list(dict.fromkeys("runs" if key.startswith("runs.") else key for key in keys))
+
+
+def _output(path: str) -> object:
+    """Git keeps the small results. The page quotes the corpus, so DVC keeps that."""
+    is_small = Path(path) in (CODE_FILE, METRICS_FILE, BEST_FILE, *TABLE_FILES)
+    return {path: on_one_line({"cache": False})} if is_small else path
+
+
+def _covers(listed: Any, needed: Any) -> bool:
+    """DVC may be told more than is needed, as `dvc freeze` does."""
+    if isinstance(needed, dict) and isinstance(listed, dict):
+        return all(_covers(listed.get(key), value) for key, value in needed.items())
+    if isinstance(needed, list) and isinstance(listed, list):
+        return all(any(_covers(each, item) for each in listed) for item in needed)
+    if isinstance(needed, str) and isinstance(listed, dict):  # an output with options
+        return needed in listed
+    return bool(listed == needed)
+
+
+def _is_ours(entry: Mapping[str, Any]) -> bool:
+    return _COMMAND in str(entry.get("do", entry).get("cmd"))
+
+
+def _renewed(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """One of latsum's stages, with the keys, options and list items that the user gave it."""
+    if "do" in new:
+        return {**new, "do": _renewed(old.get("do", {}), new["do"])}
+    entry = {**new, **{key: value for key, value in old.items() if key not in new}}
+    for key in {"params", "deps", "outs", "metrics"} & old.keys():
+        items = new.get(key, [])
+        with_options = {_path(item): item for item in old[key] if isinstance(item, dict)}
+        if key != "params":
+            for place, item in enumerate(items):
+                if _covers(with_options.get(_path(item)), item):
+                    items[place] = with_options[_path(item)]
+        paths = set(map(_path, items))
+        items += [item for item in old[key] if _path(item) not in paths and _is_users(key, item)]
+        entry[key] = items
+    return {key: value for key, value in entry.items() if value != []}
+
+
+def _is_users(key: str, item: Any) -> bool:
+    """Whether an item is of no kind that any release of latsum writes under that key."""
+    path = _path(item)
+    if key == "params":
+        return path.partition(".")[0] not in ("runs", *SECTIONS)
+    return path.partition("/")[0] not in (*_CODE, ".latsum", PARAMS_FILE.name, "${download.path}")
+
+
+def _path(item: Any) -> str:
+    return str(next(iter(item)) if isinstance(item, dict) else item)

@@ -1,0 +1,86 @@
+"""Params that suit a corpus's size and the length of its summaries."""
+
+import math
+from statistics import mean
+from typing import Any
+
+from latsum.pipeline.project.inspection import Findings
+from latsum.pipeline.project.lead_length import LeadLength
+from latsum.pipeline.project.params_file import Overlay
+
+PAPER_SYSTEMS_OFF: Overlay = {
+    "runs": {system: [] for system in ("extract", "latent", "latent_tuned", "latent_compress")}
+}
+_WORDS_IN_A_SHARD = 500_000
+
+
+def fitted_params(findings: Findings, lead: LeadLength, language: str) -> Overlay:
+    length, documents = lead.sentences, findings.kept["train"]
+    words = sorted(findings.document_words)
+    # Training reads nine documents in ten to their end, within what two cores can afford.
+    long_document = words[len(words) * 9 // 10] / lead.sentence_words
+    paper_reads, expect_reads = (max(2 * length, _within(long_document, 50, n)) for n in (200, 500))
+    lead3, other_lead = ([1], []) if length == 3 else ([], [1])
+    return {
+        "runs": {
+            "lead3": lead3,
+            "lead": other_lead,
+            **{system: [1] for system in ("lexrank", "textrank", "shipped", "oracle", "expect")},
+        },
+        "download": {"shard_size": _within(_WORDS_IN_A_SHARD / mean(words), 10, 2_000)},
+        "lead": {"sentences": length},
+        "shipped": {"sentences": length},
+        "predict": {"sentences": length},
+        "score": {"engine": "fast"},
+        "expect": _expect_params(documents, sum(words), length, expect_reads, language),
+        **_paper_params(documents, sum(words), length, paper_reads),
+    }
+
+
+def _expect_params(
+    documents: int, words: int, length: int, sentences_read: int, language: str
+) -> dict[str, Any]:
+    wanted, affordable = _within(4_000 / documents, 4, 8), _within(30_000_000 / words, 2, 8)
+    return {
+        # In another language, what the shipped model knows only misleads it.
+        "start_from": "shipped" if language == "en" else None,
+        "epochs": min(wanted, affordable),
+        "fewest_sentences": max(1, round(length / 1.5)),
+        "most_sentences": math.ceil(length * 1.5),
+        "max_sentences": sentences_read,
+    }
+
+
+def _paper_params(documents: int, words: int, length: int, sentences_read: int) -> Overlay:
+    """Sizes between the sample's and those of the preset `cpu`."""
+    large = documents > 5_000
+    min_count, batch_size = (5, 32) if large else (2, 8)
+    schedule = {"epochs": _within(10_000 / documents, 2, 8), "batch_size": batch_size}
+    latent = {**schedule, "epochs": schedule["epochs"] // 2, "validation_sentences": length}
+    return {
+        "vocabulary": {"size": 30_000 if large else 10_000, "min_count": min_count},
+        "embeddings": {
+            "dimension": 64,
+            "epochs": _within(10_000_000 / words, 1, 10),
+            "min_count": min_count,
+        },
+        "extractor": {
+            **schedule,
+            "hidden_size": 64,
+            "max_sentences": sentences_read,
+            "validation_sentences": length,
+        },
+        "compressor": {
+            "hidden_size": 64,
+            "output_words": 1_000,
+            "epochs": _within(30_000 / (documents * length), 2, 8),
+            "batch_size": 2 * batch_size,
+        },
+        "rewards": {"max_sentences": sentences_read},
+        "latent": latent,
+        "latent_tuned": latent,
+    }
+
+
+def _within(value: float, lowest: int, highest: int) -> int:
+    return max(lowest, min(round(value), highest))

@@ -1,0 +1,71 @@
+"""The rows of `results/metrics.json`, and the table that shows them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from latsum.errors import LatsumError
+from latsum.pipeline.report.best import BEST_FILE, best_notes
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES
+
+METRICS_FILE = Path("results/metrics.json")
+PAGE_FILE = Path("results/report.html")
+TABLE_FILES = [Path(f"results/table.{kind}") for kind in ("md", "csv", "tex")]
+FORMAT_VERSION = 1
+# With fewer documents a 95% interval is wider than ±1 ROUGE, which is more than systems differ by.
+DOCUMENTS_TO_RANK = 500
+
+Metrics = Mapping[str, Mapping[str, Any]]
+
+
+def mean_over_seeds(totals: Sequence[Mapping[str, Any]], split: str) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for measure in MEASURES:
+        seeds = [total[measure] for total in totals]
+        row[measure] = {key: round(fmean(seed[key] for seed in seeds), 3) for key in seeds[0]}
+        if len(seeds) > 1:
+            row[measure]["seed_deviation"] = round(stdev(seed["f"] for seed in seeds), 3)
+    return {
+        **row,
+        "summary_tokens": round(fmean(total["summary_tokens"] for total in totals), 3),
+        "split": split,
+        "documents": totals[0]["documents"],
+        "seeds": len(totals),
+        "signature": totals[0]["signature"],
+        "format_version": FORMAT_VERSION,
+    }
+
+
+def read_metrics() -> Metrics:
+    if not METRICS_FILE.exists():
+        raise LatsumError(f"There is no {METRICS_FILE} here. Run `dvc repro` in a project first.")
+    metrics: Metrics = json.loads(METRICS_FILE.read_bytes())
+    return metrics
+
+
+def format_table(metrics: Metrics) -> str:
+    headings = "".join(f"{name:<22}" for name in MEASURE_NAMES)
+    width = max(15, *map(len, metrics)) + 2
+    lines = [f"{'System':<{width}}{headings}Tokens"]
+    for system, row in metrics.items():
+        cells = ("{f:5.2f} ({low:.2f}-{high:.2f})".format(**row[name]) for name in MEASURES)
+        scores = "".join(f"{cell:<22}" for cell in cells)
+        lines.append(f"{system:<{width}}{scores}{row['summary_tokens']:6.1f}")
+    return "\n".join(lines)
+
+
+def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
+    return [*sample_notes(metrics), *best_notes(best_file)]
+
+
+def sample_notes(metrics: Metrics) -> list[str]:
+    row = next(iter(metrics.values()))
+    notes = [
+        f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents.",
+        row["signature"],
+    ]
+    if row["documents"] < DOCUMENTS_TO_RANK:
+        notes.append("This sample is too small to rank systems whose intervals overlap.")
+    return notes

@@ -1,0 +1,1 @@
+"""Training for the systems that the paper compares with."""

@@ -1,0 +1,80 @@
+"""Split documents and references into sentences of tokens, keeping the original text."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
+
+import pyarrow as pa
+
+from latsum.corpus.limits import check_sentences
+from latsum.pipeline.base.shards import Shard, ShardedStage
+from latsum.pipeline.base.tables import INDICES, TEXTS, Row, split_file, stream_column
+from latsum.pipeline.stages.corpus.download import Download
+from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, TextParams
+
+DOCUMENTS_JUDGED = 200
+
+
+class TokenizeParams(TextParams):
+    input: Literal["auto", "raw", "tokenized"] = "auto"
+    """raw, tokenized (lower case, spaced punctuation), or auto to judge"""
+
+
+class Tokenize(ShardedStage):
+    name = "tokenize"
+    sections = {"tokenize": TokenizeParams}
+    inputs = {"documents": Download}
+    folder = "data/tokenize"
+    schema = pa.schema(
+        {
+            "id": pa.string(),
+            "sentences": TEXTS,
+            "originals": TEXTS,
+            "starts": INDICES,
+            "ends": INDICES,
+            "references": TEXTS,
+        }
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
+        from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
+
+        params = self.params(TokenizeParams)
+        language, tokenized = params.language, params.input == "tokenized"
+        if params.input == "auto":
+            # Every shard of a split judges the same documents, so that they all agree.
+            texts = stream_column(split_file(self.path("documents"), shard.split), "document")
+            tokenized = is_tokenized(list(islice(texts, DOCUMENTS_JUDGED)))
+
+        ids, documents, groups = shard.read("documents", "id", "document", "references")
+        if shard.index == 0:  # one message for each split, and not for each of hundreds of shards
+            rows = zip(documents, groups, strict=True)
+            faults = [script_fault([document, *group], language) for document, group in rows]
+            if shard.split == "train":  # the others may be too small to speak for the corpus
+                refuse_unspaced(ids, faults)
+            warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
+
+        for id_, document, group in zip(ids, documents, groups, strict=True):
+            place = f"The {shard.split} row with the id {id_!r}"
+            sentences = tokenize_document(
+                document,
+                tokenized=tokenized,
+                language=language,
+                sentence_per_line=params.sentence_per_line,
+            )
+            originals = [document[sentence.start : sentence.end] for sentence in sentences]
+            check_sentences(originals, place)
+            references = [
+                tokenize_reference(text, tokenized=tokenized, language=language) for text in group
+            ]
+            for reference in references:
+                check_sentences(reference, f"{place}, in its summary")
+            yield {
+                "id": id_,
+                "sentences": [sentence.tokens for sentence in sentences],
+                "originals": originals,
+                "starts": [sentence.start for sentence in sentences],
+                "ends": [sentence.end for sentence in sentences],
+                "references": ["\n".join(reference) for reference in references],
+            }

@@ -1,0 +1,54 @@
+"""What later stages know of the `tokenize` stage, without depending on the tokenizer's code."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pydantic import field_validator
+
+from latsum.errors import LatsumError
+from latsum.languages import check_language
+from latsum.pipeline.base.tables import split_file, stream_column
+from latsum.section import Section
+
+LANGUAGE_SETTING = "`tokenize.language` in params.yaml"
+
+
+class LanguageParams(Section):
+    language: str = "en"
+    """an ISO 639-1 code"""
+
+    @field_validator("language")
+    @classmethod
+    def _is_known(cls, code: str) -> str:
+        try:
+            return check_language(code)
+        except LatsumError as error:
+            raise ValueError(str(error)) from error
+
+
+class TextParams(LanguageParams):
+    """What a model remembers."""
+
+    sentence_per_line: bool = False
+    """true if each line of a document is one sentence"""
+
+
+def highlights_of(references: Sequence[str]) -> list[str]:
+    """The sentences of all a document's references, in order. Pairs and rewards both count so."""
+    return [highlight for reference in references for highlight in reference.split("\n")]
+
+
+def word_counts(documents: Path) -> Counter[str]:
+    counts = Counter[str]()
+    for text in training_texts(documents):
+        counts.update(text.split())
+    return counts
+
+
+def training_texts(documents: Path) -> Iterator[str]:
+    """Each training document and its references, a sentence a line."""
+    table = split_file(documents, "train")
+    columns = stream_column(table, "sentences"), stream_column(table, "references")
+    for sentences, references in zip(*columns, strict=True):
+        yield "\n".join([*sentences, *references])

@@ -1,0 +1,80 @@
+"""Score summaries that were made elsewhere. Each file becomes a row of the table."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from latsum.corpus.summaries import read_summaries, summary_files
+from latsum.errors import LatsumError
+from latsum.pipeline.base.tables import split_file, stream_column
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.evaluation.score import Score
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
+from latsum.section import Section
+
+logger = logging.getLogger(__name__)
+
+
+class OutsideParams(Section):
+    path: str = "outside"
+    """summaries made elsewhere: a table, or a folder of them"""
+    id_column: str = "id"
+    summary_column: str = "summary"
+    encoding: str = "utf-8"
+
+
+class ScoreOutside(Score):
+    sections = {**Score.sections, "outside": OutsideParams}
+    inputs = {"documents": Tokenize}
+    sources = ("outside.path",)
+
+    def produce(self, folder: Path) -> None:
+        params = self.params(OutsideParams)
+        ids = {
+            split: list(stream_column(split_file(self.path("documents"), split), "id"))
+            for split in EVALUATED_SPLITS
+        }
+        # Every file is checked before any is scored, which can take minutes.
+        rows = {}
+        for name, file in summary_files(Path(params.path)).items():
+            given = read_summaries(file, params.id_column, params.summary_column, params.encoding)
+            rows[name] = by_split(given, ids, file)
+        for name, splits in rows.items():
+            (folder / name).mkdir()
+            tokenized = {split: self._tokenized(texts) for split, texts in splits.items()}
+            self.score_splits(tokenized, folder / name)
+
+    def _tokenized(self, texts: list[str]) -> list[str]:
+        """As the references were."""
+        from latsum.text.tokenize import is_tokenized, tokenize_reference
+
+        tokenized, language = is_tokenized(texts), self.params(LanguageParams).language
+        return [
+            "\n".join(tokenize_reference(text, tokenized=tokenized, language=language))
+            for text in texts
+        ]
+
+
+def by_split(
+    given: Mapping[str, str], ids: Mapping[str, Sequence[str]], file: Path
+) -> dict[str, list[str]]:
+    """Only whole splits: a score on other documents would not compare with the other rows."""
+    found = {}
+    for split, wanted in ids.items():
+        missing = [id_ for id_ in wanted if id_.strip() not in given]
+        if not missing:
+            found[split] = [given[id_.strip()] for id_ in wanted]
+        elif len(missing) < len(wanted):
+            raise LatsumError(
+                f"{file} lacks {len(missing):,} of the {len(wanted):,} {split} documents, such as "
+                f"the id {missing[0]!r}. Give a summary for all of a split, or for none of it."
+            )
+    if not found:
+        raise LatsumError(
+            f"No id in {file} is that of a validation or test document. Its first is "
+            f"{next(iter(given))!r}, and the test split's first is {ids['test'][0]!r}."
+        )
+    if unused := len(given) - sum(map(len, found.values())):
+        logger.warning("%s: %d ids are in neither validation nor test. Not scored.", file, unused)
+    return found

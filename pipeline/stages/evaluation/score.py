@@ -1,0 +1,65 @@
+"""Score a system's summaries with ROUGE: each document, and each split as a whole."""
+
+import json
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.base.tables import open_table, split_file, stream_column, write_table
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, LanguageParams
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
+from latsum.rouge.engines import Engine, score
+from latsum.section import Section
+
+
+class ScoreParams(Section):
+    engine: Engine = "perl"
+    """perl (the official script), fast (equal to it) or rouge-score"""
+
+
+class Score(Stage):
+    name = "score_{system}"
+    sections = {"score": ScoreParams, "tokenize": LanguageParams}
+    inputs = {"documents": Tokenize, "predict": PredictStage}
+    folder = "data/score/{system}/seed-{seed}"
+
+    def produce(self, folder: Path) -> None:
+        tables = {split: split_file(self.path("predict"), split) for split in EVALUATED_SPLITS}
+        summaries = {split: list(stream_column(file, "summary")) for split, file in tables.items()}
+        self.score_splits(summaries, folder)
+
+    def score_splits(self, summaries: Mapping[str, list[str]], folder: Path) -> None:
+        # The script must see a whole split to give its interval, so there are no shards.
+        parallel = self.params(ScoreParams).engine == "perl"
+        with ThreadPoolExecutor(self.launch.runtime.workers if parallel else 1) as pool:
+            totals = pool.map(lambda split: self._score(summaries[split], split, folder), summaries)
+            by_split = dict(zip(summaries, totals, strict=True))
+        (folder / "totals.json").write_text(json.dumps(by_split, indent=2) + "\n")
+
+    def _score(self, summaries: list[str], split: str, folder: Path) -> dict[str, Any]:
+        from latsum.rouge.diagnostics import warn_about_text
+        from latsum.text.scripts import script_fault, warn_about_scripts
+
+        language = self.params(LanguageParams).language
+        documents = split_file(self.path("documents"), split)
+        ids = list(stream_column(documents, "id"))
+        references = list(stream_column(documents, "references"))
+        hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
+        warn_about_text(ids, summaries, references, split_hint=hint, language=language)
+        rows = zip(summaries, references, strict=True)
+        faults = [script_fault([summary, *group], language) for summary, group in rows]
+        warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
+
+        scores = score(summaries, references, self.params(ScoreParams).engine, language)
+        table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
+        if "predict" in self.inputs:  # so that the report needs no folder that may be absent
+            predictions = open_table(split_file(self.path("predict"), split))
+            table["picks"] = predictions.read(["picks"])["picks"]
+        write_table(split_file(folder, split), pa.table(table))
+        words = sum(len(summary.split()) for summary in summaries) / len(ids)
+        return {**scores.report(), "documents": len(ids), "summary_tokens": round(words, 3)}

@@ -1,0 +1,1 @@
+"""The paper's three models, and the tables that they learn from."""

@@ -1,0 +1,74 @@
+"""Train EXTRACT on the oracle's labels."""
+
+import logging
+from pathlib import Path
+
+from pydantic import PositiveInt
+
+from latsum.models.paper.settings import ExtractorChoices, ExtractorSettings
+from latsum.models.settings import Schedule
+from latsum.pipeline.stages.corpus.oracle import Oracle
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.paper.embeddings import Embeddings
+from latsum.pipeline.stages.paper.word_vectors import read_word_vectors, write_coverage
+from latsum.pipeline.stages.ranker_training import ExtractorStage
+
+logger = logging.getLogger(__name__)
+
+
+class ExtractorParams(Schedule, ExtractorChoices):
+    """EXTRACT"""
+
+    epochs: PositiveInt = 8
+    max_sentences: PositiveInt = 50
+    """of a document, in training; summarizing reads them all"""
+    validation_sentences: PositiveInt = 3
+    """the length of the summaries whose ROUGE picks the weights"""
+
+
+class TrainExtractor(ExtractorStage):
+    name = "extractor"
+    sections = {"extractor": ExtractorParams, "tokenize": TextParams}
+    inputs = {
+        "documents": Tokenize,
+        "oracle": Oracle,
+        "embeddings": Embeddings,
+    }
+    folder = "data/models/extract/seed-{seed}"
+
+    def produce(self, folder: Path) -> None:
+        from latsum.models.extractive.ranker import LabelLikelihood
+        from latsum.models.paper.extract import Extractor
+
+        params, text = self.params(ExtractorParams), self.params(TextParams)
+        device = self.begin(params)
+        vocabulary, vectors = read_word_vectors(self.path("embeddings"))
+        settings = ExtractorSettings(
+            embedding_size=vectors.shape[1],
+            language=text.language,
+            sentence_per_line=text.sentence_per_line,
+            **params.part(ExtractorChoices),
+        )
+        model = Extractor(vocabulary, settings)
+        model.sentence_encoder.embedding.start_from(vectors)
+        model.to(device)
+
+        limits = [params.max_sentences for _ in self.stream("documents", "train", "id")]
+        documents = self.training_documents(model, limits)
+        labels = self.oracle_labels(documents)
+        self._count_lost_labels(params.max_sentences)
+        validate = self.rouge_validation(model, params.validation_sentences)
+        self.fit(model, LabelLikelihood(model, documents, labels, validate), params, folder)
+        texts = self.stream("documents", "train", "sentences")
+        write_coverage(folder, self.path("embeddings"), texts)
+
+    def _count_lost_labels(self, max_sentences: int) -> None:
+        picks, cut, unlabelled = 0, 0, 0
+        for labels in self.stream("oracle", "train", "labels"):
+            picks += sum(labels)
+            cut += sum(labels[max_sentences:])
+            unlabelled += not any(labels)
+        logger.info("%d of %d oracle sentences lie past extractor.max_sentences.", cut, picks)
+        if unlabelled:
+            logger.info("%d documents have no oracle sentence, and train as all False.", unlabelled)

@@ -1,0 +1,55 @@
+"""Pair each highlight with the sentence most like it, for the compressor to learn from."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import pyarrow as pa
+from pydantic import Field
+
+from latsum.pipeline.base.shards import Shard, ShardedStage
+from latsum.pipeline.base.tables import Row
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams, highlights_of
+from latsum.section import Section
+
+
+class PairsParams(Section):
+    measures: list[Literal["rouge1", "rouge2", "rougeL"]] = Field(
+        ["rouge1", "rouge2", "rougeL"], min_length=1
+    )
+    """a highlight's source is the sentence with the best mean F1"""
+
+
+class Pairs(ShardedStage):
+    name = "pairs"
+    sections = {"pairs": PairsParams, "tokenize": LanguageParams}
+    inputs = {"documents": Tokenize}
+    folder = "data/pairs/seed-{seed}"
+    schema = pa.schema(
+        {
+            "id": pa.string(),
+            "highlight": pa.int32(),
+            "sentence": pa.int32(),
+            "source": pa.string(),
+            "target": pa.string(),
+            "score": pa.float64(),
+        }
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.rouge.oracle.pairs import best_sources
+
+        ids, documents, references = shard.read("documents", "id", "sentences", "references")
+        highlights = list(map(highlights_of, references))
+        measures, language = self.params(PairsParams).measures, self.params(LanguageParams).language
+        matches = best_sources(documents, highlights, measures, language)
+        for id_, sentences, targets, found in zip(ids, documents, highlights, matches, strict=True):
+            for highlight, (sentence, score) in enumerate(found):
+                yield {
+                    "id": id_,
+                    "highlight": highlight,
+                    "sentence": sentence,
+                    "source": sentences[sentence],
+                    "target": targets[highlight],
+                    "score": 100 * score,
+                }

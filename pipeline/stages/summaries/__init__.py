@@ -1,0 +1,1 @@
+"""From a model, or a rule, to each document's summary."""

@@ -1,0 +1,52 @@
+"""An extractor's summary, in two stages, so that another length costs no model time."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from latsum.models.extractive.choosing import best_sentences, best_unblocked
+from latsum.pipeline.base.shards import Shard, ShardedStage
+from latsum.pipeline.base.tables import Row
+from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.summaries.params import PredictParams
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
+from latsum.pipeline.stages.training import TrainingStage
+
+
+class Rank(ShardedStage):
+    name = "rank_{system}"
+    inputs = {"documents": Tokenize, "model": TrainingStage}
+    folder = "data/rank/{system}/seed-{seed}"
+    takes_architecture = True
+    splits = EVALUATED_SPLITS
+    schema = pa.schema(
+        {"id": pa.string(), "best_sentence": pa.string(), "scores": pa.list_(pa.float64())}
+    )
+
+    def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.models.extractive.ranker import SentenceRanker
+        from latsum.models.nn.batches import Documents
+        from latsum.models.nn.devices import prepare_device
+
+        device = prepare_device(self.device, threads=1)
+        model = self.model_class(SentenceRanker).load(self.path("model")).to(device)
+        ids, documents = shard.read("documents", "id", "sentences")
+        encoded = Documents(model.vocabulary, model.settings.max_words, documents)
+        for id_, sentences, scores in zip(
+            ids, documents, model.probabilities(encoded), strict=True
+        ):
+            yield {"id": id_, "best_sentence": sentences[scores.argmax()], "scores": scores}
+
+
+class PredictBest(PredictStage):
+    sections = {"predict": PredictParams}
+    inputs = {"documents": Tokenize, "rank": Rank}
+
+    def picks(self, shard: Shard) -> Iterator[list[int]]:
+        params = self.params(PredictParams)
+        columns = shard.read("documents", "sentences") + shard.read("rank", "scores")
+        for sentences, scores in zip(*columns, strict=True):
+            if params.trigram_blocking:
+                yield best_unblocked(sentences, scores, params.sentences)
+            else:
+                yield best_sentences(scores, params.sentences)
