@@ -74,7 +74,9 @@ def syntax_digest(tree: ast.AST) -> str:
             parts.append(f"({type(node).__name__}")
             for name in sorted(node._fields):
                 value = getattr(node, name, None)
-                if isinstance(value, list):
+                if isinstance(node, ast.JoinedStr):  # some versions put empty text between parts
+                    value = [part for part in node.values if getattr(part, "value", None) != ""]
+                elif isinstance(value, list):
                     value = [item for item in value if not _is_idle(item)]
                 # A later Python may add a field, which older syntax leaves empty.
                 if value is not None and value != [] and name != "kind":
@@ -98,7 +100,6 @@ def _is_idle(node: object) -> bool:
     return isinstance(node, ast.Pass)
 
 
-@cache
 def _source_file(module: str) -> Path | None:
     """The package's own `__init__.py` only lists the public names and the version."""
     package, *parts = module.split(".")
@@ -114,9 +115,6 @@ def _parsed(source: Path, content: bytes) -> _Module:
         tree = ast.parse(content, source)
     except SyntaxError as error:
         raise LatsumError(f"{source} is not valid Python: {error}") from error
-    for node in ast.walk(tree):
-        if isinstance(node, ast.JoinedStr):  # some versions put empty text between its parts
-            node.values = [part for part in node.values if getattr(part, "value", None) != ""]
     nodes = list(_running_nodes(tree))
     constants = (node.value for node in nodes if isinstance(node, ast.Constant))
     package = ["latsum", *source.relative_to(PACKAGE).parent.parts]

@@ -12,11 +12,11 @@ from ruamel.yaml import YAML
 from latsum.cli import main
 from latsum.pipeline.graph import active_stages
 from latsum.pipeline.params import load_params
-from latsum.pipeline.systems import SYSTEM_STAGES
+from latsum.pipeline.systems import SYSTEMS
 
 ENVIRONMENT = Path(sys.prefix)
-NO_SYSTEM = {system: [] for system in SYSTEM_STAGES}
-EVERY_SYSTEM = {system: [1] for system in SYSTEM_STAGES}
+NO_SYSTEM = {system: [] for system in SYSTEMS}
+EVERY_SYSTEM = {system: [1] for system in SYSTEMS}
 WRITERS = ("abstract", "pointer_coverage", "abstract_rl", "abstract_ml_rl")
 COMPARED = ("extract_cnn", "summarunner", "refresh", *WRITERS)
 TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect", *COMPARED)
@@ -83,7 +83,7 @@ class Project:
 
     def outputs(self):
         """A hash of each file that the stages now switched on have made."""
-        runs = load_params(self.folder / "params.yaml")["runs"]
+        runs = load_params(self.folder / "params.yaml").runs
         roots = [self.folder / out for stage in active_stages(runs) for out in stage.output_paths()]
         assert all(root.exists() for root in roots)
         return {
@@ -97,11 +97,12 @@ class Project:
         return self.call("python", "-m", "dvc", *arguments)
 
     def repro(self, *arguments):
-        """The stages that ran."""
+        """The stages that ran, but for `code`, which always does."""
         result = self.dvc("repro", *arguments)
         assert result.returncode == 0, result.stdout + result.stderr
         lines = result.stdout.splitlines()
-        return [line.split("'")[1] for line in lines if line.startswith("Running stage")]
+        ran = [line.split("'")[1] for line in lines if line.startswith("Running stage")]
+        return [label for label in ran if label != "code"]
 
     def latsum(self, *arguments):
         """Run a command in this process, which is quicker. The project is the working folder."""
@@ -110,7 +111,7 @@ class Project:
     def run_all(self):
         """Every stage, without DVC, whose own work is most of a small run."""
         with chdir(self.folder):
-            self.run(*(stage.label for stage in active_stages(load_params()["runs"])))
+            self.run(*(stage.label for stage in active_stages(load_params().runs)))
 
     def run(self, *stages):
         for stage in stages:

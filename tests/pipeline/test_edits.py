@@ -1,11 +1,15 @@
-"""After any edits, a project holds what a clean run of its params gives."""
+"""After any history of edits, targets, kills and reverts, a project holds a clean run's bytes."""
 
 import json
 import random
+import re
 import shutil
+import time
 
 import pytest
 
+from latsum.pipeline.base.files import PACKAGE
+from tests.pipeline.processes import until
 from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK
 
 CHEAP_EDITS = [
@@ -66,6 +70,90 @@ def test_many_edits_to_each_kind_of_system(project, tmp_path, seed):
     check_edits(project, project.copy(tmp_path / "clean"), seed, CHEAP_EDITS + MODEL_EDITS, 4)
 
 
+# Each changes some stage's output: plumbing, a stage, and code far below a stage.
+CODE_EDITS = [
+    ("pipeline/base/tables.py", 'compression="zstd"', 'compression="snappy"'),
+    ("pipeline/base/shards.py", ".read())", ".read().slice(0, 20))"),
+    ("pipeline/stages/summaries/baselines.py", "min(3,", "min(2,"),
+    ("models/extractive/choosing.py", "-np.asarray(scores)", "np.asarray(scores)"),
+    ("pipeline/base/tables.py", "FORMAT_VERSION = 1", "FORMAT_VERSION = 1  # a comment"),
+]
+
+
+class History:
+    """A project that runs its own copy of the package, which `python -m` prefers."""
+
+    def __init__(self, project, seed, start):
+        self.project, self.draw, self.start, self.undoings = project, random.Random(seed), start, []
+
+    def rewrite(self, name, change):
+        file = self.project.folder / name
+        self.undoings.append((file, old := file.read_text()))
+        file.write_text(change(old))
+
+    def edit_params(self):
+        self.rewrite("params.yaml", str)
+        section, key, values = self.draw.choice(CHEAP_EDITS)
+        self.project.set(**{section: {key: self.draw.choice(values)}})
+
+    def edit_code(self):
+        name, old, new = self.draw.choice(CODE_EDITS)
+        assert old in (PACKAGE / name).read_text()
+        self.rewrite(f"latsum/{name}", lambda text: text.replace(old, new))
+
+    def edit_data(self):
+        name = f"data/sample/{self.draw.choice(['train', 'test'])}.jsonl"
+        self.rewrite(name, lambda text: text.partition("\n")[2])
+
+    def revert(self):
+        if self.undoings:
+            file, text = self.undoings.pop()
+            file.write_text(text)
+
+    def run_a_target(self):
+        target = self.draw.choice(["tokenize", "oracle", "predict_lead3@1", "score_lead3@1"])
+        # Alone, a stage may rightly refuse a stale input.
+        self.project.dvc("repro", *self.draw.choice([[], ["--single-item"]]), target)
+
+    def kill_a_run(self):
+        run, stages = self.start(self.project, "dvc", "repro"), self.draw.randint(1, 4)
+        until(lambda: run.has_ended or len(re.findall("Running stage", run.output)) >= stages)
+        time.sleep(self.draw.uniform(0, 2))
+        run.kill()
+        (self.project.folder / ".dvc/tmp/rwlock").unlink(missing_ok=True)
+
+    def step(self):
+        edits = [self.edit_params, self.edit_code, self.edit_data, self.revert]
+        for edit in self.draw.choices(edits, k=2):
+            edit()
+        self.draw.choice([self.run_a_target, self.kill_a_run, self.project.repro])()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_history_of_params_code_and_data(project, tmp_path, start, seed):
+    project.set(runs=NO_SYSTEM | {"lead3": [1], "lexrank": [1]}, **QUICK)
+    shutil.copytree(PACKAGE, project.folder / "latsum")
+    for name in ("models", "pipeline", "requirements.lock"):  # so that it is a checkout
+        (project.folder / name).touch()
+    assert project.call("python", "-m", "latsum", "sync").returncode == 0
+    clean, history = project.copy(tmp_path / "clean"), History(project, seed, start)
+    project.repro()
+    first = project.outputs()
+    for _ in range(6):
+        history.step()
+    project.repro()
+
+    for name in (
+        "params.yaml",
+        *(file.relative_to(project.folder) for file, _ in history.undoings),
+    ):
+        shutil.copyfile(project.folder / name, clean.folder / name)
+    clean.repro()
+    assert project.outputs() == clean.outputs() != first
+    assert project.call("python", "-m", "latsum", "check").stdout == "Every stage is up to date.\n"
+
+
 def test_an_earlier_value_comes_back_from_the_run_cache(project):
     project.set(runs=NO_SYSTEM | {"lead": [1]}, **QUICK)
     project.repro()
@@ -78,7 +166,7 @@ def test_an_earlier_value_comes_back_from_the_run_cache(project):
     (project.folder / "README.md").write_text("Notes on these runs.")
     assert project.repro() == ["report"]  # git keeps its outputs, so the run cache does not
     assert project.outputs() == first
-    assert json.loads(project.dvc("status", "--json").stdout) == {}
+    assert list(json.loads(project.dvc("status", "--json").stdout)) == ["code"]
 
     (project.folder / "dvc.lock").unlink()  # as after a kill that cut it short
     assert project.repro() == ["report"]

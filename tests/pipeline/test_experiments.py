@@ -11,7 +11,7 @@ from tests.pipeline.projects import NO_SYSTEM, QUICK, Project
 @pytest.fixture(scope="module")
 def _committed(new_project):
     project = new_project()
-    project.set(runs=NO_SYSTEM | {"lead": [1]}, **QUICK)
+    project.set(runs=NO_SYSTEM | {"lead": [1]}, lead={"sentences": 3}, **QUICK)
     project.repro()
     project.commit()
     return project
@@ -92,7 +92,6 @@ def test_a_fresh_clone_pulls_everything_and_has_nothing_to_run(committed, tmp_pa
 
     committed.call("git", "clone", ".", tmp_path / "clone")
     clone = Project(tmp_path / "clone")
-    assert clone.call("python", "-m", "latsum", "sync").returncode == 0
     dvc(clone, "pull", "--run-cache")
     assert clone.outputs() == committed.outputs()
     assert clone.repro() == []

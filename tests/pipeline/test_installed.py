@@ -3,6 +3,7 @@
 import ast
 import json
 import shlex
+import shutil
 import sys
 import tomllib
 import zipfile
@@ -13,7 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from latsum.pipeline.runs import Runs
+from latsum.pipeline.systems import SYSTEMS
 from tests.pipeline.environments import (
     ROOT,
     build_wheel,
@@ -80,7 +81,7 @@ def installed(wheel, tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     install(folder / "environment", wheel, borrow_dependencies=True)
     project = make_project(folder, folder / "environment")
-    project.set(runs={system: [] for system in Runs.model_fields} | {"lexrank": [1]})
+    project.set(runs={system: [] for system in SYSTEMS} | {"lexrank": [1]})
     assert project.repro()[-1] == "report"
     return project
 
@@ -104,7 +105,9 @@ def test_the_wheel_holds_every_file_of_the_package_and_no_other_package(wheel):
     files = [file for file in source_files() if not (ROOT / file).is_symlink()]
     expected = {places[file.parts[0]] / file for file in files if file.parts[0] in places}
     sample = (file.name for file in files if file.parent == Path("data/sample"))
-    assert held == expected | {Path("latsum/pipeline/template/sample", name) for name in sample}
+    assert held == expected | {
+        Path("latsum/pipeline/project/template/sample", name) for name in sample
+    }
 
 
 def test_every_import_is_a_declared_dependency(wheel):
@@ -131,54 +134,49 @@ def test_the_commands_work_from_the_wheel(installed):
 
 
 def test_an_upgrade_reruns_the_stages_whose_code_changed_and_no_others(installed):
-    for file in (
-        "models/extractive/centrality.py",
-        "models/paper/latent.py",
-        "pipeline/runner.py",
-        "__init__.py",
-    ):
-        upgrade(installed, file, '"""', '"""Edited. ')
+    upgrade(installed, "pipeline/base/tables.py", '"""', '# A comment.\n"""Edited. ')
+    for file in ("models/paper/latent.py", "models/extractive/centrality.py"):
+        upgrade(installed, file, "\n\n\n", "\n\nADDED = 1\n\n\n")
+    refusal = installed.call("latsum", "results").stderr
+    assert "predict_lexrank@1 is stale: its code has changed, in models/extractive/" in refusal
     assert installed.repro() == ["predict_lexrank@1"]
 
 
-def test_a_new_file_and_a_new_param_stop_the_run_and_are_watched_after_a_sync(installed):
-    (site_packages(installed.environment) / "latsum/models/added.py").write_text("NEW = 1\n")
-    stage = "pipeline/stages/centrality.py"
-    upgrade(installed, stage, "import numpy", "import latsum.models.added\nimport numpy")
-    upgrade(installed, "pipeline/stages/report.py", "    split:", "    digits: int = 2\n    split:")
-    upgrade(installed, "pipeline/template/params.yaml", "\nreport:", "\nreport:\n  digits: 4")
+def test_a_new_param_stops_the_run_until_a_sync_adds_it(installed):
+    report = "pipeline/stages/evaluation/report.py"
+    upgrade(installed, report, "    split:", "    digits: int = 2\n    split:")
     stops_until_a_sync(installed)
     assert "  digits: 2\n" in (installed.folder / "params.yaml").read_text()
-    assert installed.repro() == ["predict_lexrank@1", "report"]
-
-    upgrade(installed, "models/added.py", "1", "2")
-    assert list(json.loads(installed.dvc("status", "--json").stdout)) == ["predict_lexrank@1"]
-    upgrade(installed, "models/added.py", "2", "1")
+    assert installed.repro() == ["report"]
 
 
 @pytest.mark.slow
 def test_a_change_to_the_graph_alone_is_not_missed(installed):
-    swap = '"lexrank": [PredictCentral', '"lexrank": [PredictLead'
+    swap = (
+        '"lexrank", ("summaries.centrality:PredictCentral',
+        '"lexrank", ("summaries.baselines:PredictLead3',
+    )
     upgrade(installed, "pipeline/systems.py", *swap)
-    result = installed.dvc("repro")
-    assert result.returncode != 0
-    assert "predict_lexrank" in result.stderr
-    assert "latsum sync" in result.stderr
+    assert installed.repro() == ["predict_lexrank@1", "score_lexrank@1", "report"]
     upgrade(installed, "pipeline/systems.py", *reversed(swap))
-    assert set(installed.repro()) <= {"report"}
+    assert installed.repro() == ["report"]
 
 
 @pytest.mark.slow
-def test_a_moved_environment_stops_the_run_and_a_sync_reruns_nothing(installed):
-    home = installed.environment
-    moved = Project(installed.folder, home.rename(home.with_name("moved")))
-    try:
-        stops_until_a_sync(moved)
-        assert moved.repro() == []
-    finally:
-        moved.environment.rename(home)
-    assert "may be stale" in latsum(installed, "results").stderr
-    latsum(installed, "sync")
+def test_a_second_environment_reruns_only_what_differs_in_it(installed, tmp_path):
+    second = shutil.copytree(installed.environment, tmp_path / "second", symlinks=True)
+    project = Project(installed.copy(tmp_path / "project").folder, second)
+    assert project.repro() == []
+
+    (site_packages(second) / "nupunkt-99.dist-info").mkdir()
+    (site_packages(second) / "nupunkt-99.dist-info/METADATA").write_text(
+        "Name: nupunkt\nVersion: 99"
+    )
+    upgrade(project, "rouge/bootstrap.py", "\n\n\n", "\n\nADDED = 1\n\n\n")
+    assert "and is now 99" in project.call("python", "-m", "latsum", "check").stdout
+    ran = project.repro()
+    assert {"tokenize", "score_lexrank@1"} <= set(ran)
+    assert not {"download", "predict_lexrank@1"} & set(ran)
 
 
 @pytest.mark.slow

@@ -24,8 +24,10 @@ def rewrite(old, new):
         ("baseline: learned", "baseline: other_samples", "needs `samples` of 2 or more"),
         ("standardize: false", "standardize: true", "needs the baseline `other_samples`"),
         ("  split: test", "", "report: should be a section"),
-        ("  min_words: 5", "", "latent_compress.min_words: missing"),
-        ("  oracle: [1]", "", "runs.oracle: missing"),
+        ("  min_words: 5", "", "latent_compress.min_words is missing"),
+        ("  oracle: [1]", "", "runs.oracle is missing"),
+        ("  oracle: [1]", "  orakle: [1]", "runs.orakle: unknown key. Did you mean `oracle`?"),
+        ("\nlatent:", "\nmine: {}\nlatent:", "needs a stage in dvc.yaml that lists it"),
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
         ("extract: [1]", "extract: [2]", "runs.latent has the seed 1, which builds on"),
         ("  latent: [1]", "  latent: []", "runs.latent_compress has the seed 1"),
@@ -37,7 +39,7 @@ def rewrite(old, new):
 )
 def test_a_fault_in_the_params_is_named_before_any_work(project, old, new, message):
     rewrite(old, new)
-    for command in (["check"], ["run", "download"]):
+    for command in (["check"], ["run", "code"], ["run", "download"]):
         result = project.latsum(*command)
         assert result.exit_code == 1
         assert message in result.stderr
@@ -74,7 +76,7 @@ def test_the_paper_preset_keeps_comments_and_other_edits(project):
     assert (latent.optimizer, latent.lr, latent.epochs, latent.samples) == ("sgd", 0.01, 5, 1)
     assert params["download"].source == "cnn_dailymail"
     assert params["score"].engine == "fast"
-    assert comments() == before
+    assert {line.partition("#")[2] for line in before} <= {c.partition("#")[2] for c in comments()}
 
 
 @pytest.mark.parametrize("file", sorted(PRESETS_FOLDER.iterdir()), ids=lambda file: file.stem)
@@ -85,7 +87,7 @@ def test_a_preset_gives_valid_params_with_its_values(project, file):
         if section == "extends":
             values = read_yaml(file.with_stem(values))["extractor"]
             section = "extractor"
-        assert params[section].model_dump(include=set(values)) == values
+        assert {key: params.values(section)[key] for key in values} == values
 
 
 def test_an_unknown_preset_lists_the_real_ones_and_makes_nothing(project):

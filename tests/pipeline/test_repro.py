@@ -7,11 +7,14 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from latsum.pipeline.params import read_yaml
-from latsum.pipeline.project.params_file import TEMPLATE_PARAMS
+from latsum.pipeline import systems
 from latsum.rouge.engines import score
 
-RUNS = {**read_yaml(TEMPLATE_PARAMS)["runs"], "latent_tuned": [1]}
+RUNS = {
+    system: [1]
+    for system in systems.SYSTEMS
+    if system in (*systems.DEFAULT_SYSTEMS, "latent_tuned")
+}
 SYSTEMS = [system for system, seeds in RUNS.items() if seeds]
 TABLES_PAGE = Path(__file__).parents[2] / "docs" / "tables.md"
 
@@ -28,7 +31,7 @@ def _built(new_project):
 @pytest.fixture
 def built(_built):
     """The finished project, put back as it was after each test."""
-    names = ("params.yaml", "dvc.lock", "results/metrics.json", "results/best.json")
+    names = ("params.yaml", "code.yaml", "dvc.lock", "results/metrics.json", "results/best.json")
     kept = {name: (_built.folder / name).read_bytes() for name in names}
     yield _built
     has_run = (_built.folder / "dvc.lock").read_bytes() != kept["dvc.lock"]

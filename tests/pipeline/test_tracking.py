@@ -1,15 +1,16 @@
-"""Every key of `params.yaml` is tracked by exactly the stages that read it."""
+"""Every param moves the digests of exactly the stages that read it."""
 
 from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from dvc.repo import Repo
 
 from latsum.corpus import downloads
 from latsum.pipeline.base.stage import Stage
-from latsum.pipeline.params import read_yaml
+from latsum.pipeline.params import SECTIONS
+from latsum.pipeline.staleness import Workspace
+from latsum.pipeline.systems import SYSTEMS
 from latsum.section import Section
 from tests.pipeline.projects import EVERY_SYSTEM, QUICK
 
@@ -46,18 +47,14 @@ def readers(monkeypatch):
 
 
 def trackers():
-    """The stages that DVC would rerun for each key."""
-    params = read_yaml(Path("params.yaml"))
-    with Repo() as repo:
-        listed = {
-            stage.name: {name for file in stage.params for name in file.params}
-            for stage in repo.index.stages
-        }
-    return {
-        f"{name}.{key}": {stage for stage, own in listed.items() if own & {name, f"{name}.{key}"}}
-        for name, section in params.items()
-        for key in section
-    }
+    """The stages whose digests hold each key."""
+    workspace = Workspace()
+    found = {f"{name}.{key}": set() for name, own in SECTIONS.items() for key in own.model_fields}
+    for label, stage in workspace.stages.items():
+        for name, values in workspace.recipe(stage).params.items():
+            for key in values if name != "runs" else ():
+                found[f"{name}.{key}"].add(label)
+    return found
 
 
 def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, readers, monkeypatch):
@@ -72,6 +69,9 @@ def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, reader
         project.set(embeddings={"source": source, "path": "words.vec", "dimension": 2})
         project.run("embeddings@1")
 
+    for system in SYSTEMS.values():  # the report quotes these
+        for limit in system.limits:
+            readers[limit].add("report")
     tracked = trackers()
     assert {key: readers[key] for key in tracked} == tracked
     assert all(bool(stages) != key.startswith("runtime.") for key, stages in tracked.items())

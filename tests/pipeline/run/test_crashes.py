@@ -81,12 +81,7 @@ def test_ctrl_c_and_then_a_damaged_checkpoint(prepared, start):
 def test_an_edit_of_the_code_publishes_nothing_and_loses_nothing(prepared, start, unbroken):
     # `python -m` prefers this copy to the installed package.
     shutil.copytree(PACKAGE, prepared.folder / "latsum")
-    (prepared.folder / ".latsum").unlink()
-    (prepared.folder / ".latsum").symlink_to("latsum")
-    for name in ("models", "pipeline"):
-        (prepared.folder / name).symlink_to(f"latsum/{name}")
-    start(prepared, "latsum", "sync").succeeds()
-    source = prepared.folder / "models/expect/network.py"
+    source = prepared.folder / "latsum/models/expect/network.py"
 
     run, code = start(prepared, "latsum", "run", "expect@1"), source.read_text()
     run.until(lambda: checkpoints(prepared))

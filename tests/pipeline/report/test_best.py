@@ -9,11 +9,11 @@ import pytest
 
 from latsum.pipeline.params import load_params
 from latsum.pipeline.report.best import Commands, best_system
-from latsum.pipeline.runs import Runs
 from latsum.pipeline.stages.corpus.tokenized import TokenizeParams
 from latsum.pipeline.stages.summaries.params import LeadParams, PredictParams, ShippedParams
+from latsum.pipeline.systems import SYSTEMS
 
-ALL_OFF = {system: [] for system in Runs.model_fields}
+ALL_OFF = {system: [] for system in SYSTEMS}
 GERMAN = [
     "Am 3. Mai fiel die Pumpe aus. Das Werk stand still.",
     "Am 3. Mai fiel die Pumpe aus. Das Werk stand still.",

@@ -52,7 +52,10 @@ def test_a_failed_stage_goes_on_from_its_last_shard(project, broken_shard):
 def test_shards_are_kept_until_dvc_has_recorded_the_stage(project, broken_shard):
     project.run("tokenize", "tokenize")
     assert len(broken_shard) == 6
-    Path("dvc.lock").write_text("schema: '2.0'\n")
+    Path("dvc.lock").write_text("schema: '2.0'\n")  # as an idle run may touch it
+    project.run("download")
+    assert any(Path(".scratch/tokenize").iterdir())
+    assert project.dvc("commit", "--force", "tokenize").returncode == 0
     project.run("download")
     assert not any(Path(".scratch/tokenize").iterdir())
 
@@ -76,7 +79,7 @@ def test_work_outlives_an_edit_of_its_params_and_serves_when_they_come_back(proj
     produce, seeds = Download.produce, []
 
     def while_editing(stage, folder):
-        seeds.append(stage.launch.params["download"]["seed"])
+        seeds.append(stage.launch.recipe.params["download"]["seed"])
         produce(stage, folder)
         project.set(download={"seed": 2})
 
@@ -118,11 +121,11 @@ def test_a_stage_cannot_read_the_other_keys_of_a_section_that_it_shares(project,
     monkeypatch.setattr(Oracle, "rows", lambda stage, _: stage.params(LanguageParams).input)
     assert "has no attribute 'input'" in fails(project, "oracle")
     (launch,) = Path(".scratch/oracle").rglob("launch-*")
-    assert json.loads(launch.read_text())["params"]["tokenize"] == {"language": "en"}
+    assert json.loads(launch.read_text())["recipe"]["params"]["tokenize"] == {"language": "en"}
 
 
 def test_a_missing_input_fails_and_luigi_does_not_build_it(project):
-    assert "needs data/download" in fails(project, "tokenize")
+    assert "download is stale: it has not run" in fails(project, "tokenize")
     assert not Path("data/download").exists()
 
 
@@ -144,14 +147,6 @@ def test_a_missing_perl_is_named_by_the_first_stage(project, monkeypatch):
     project.set(score={"engine": "fast"})
     project.run("download")
     assert len(pd.read_parquet("data/download/test.parquet")) == 15
-
-
-def test_a_link_to_other_code_is_refused_until_a_sync(project):
-    Path(".latsum").unlink()
-    Path(".latsum").symlink_to("/an/earlier/environment")
-    assert "latsum sync" in fails(project, "download")
-    assert project.latsum("sync").exit_code == 0
-    project.run("download")
 
 
 def test_init_overwrites_nothing(project):

@@ -60,12 +60,16 @@ def test_the_mixed_system_names_the_pretraining_that_it_needs(project):
 @pytest.mark.slow
 def test_the_guides_example_joins_the_table(tmp_path):
     guide = (ROOT / "docs/add-a-system.md").read_text()
-    model, entry = re.findall(r"```python\n(.*?)```", guide, flags=re.S)
+    model, architecture, entry = re.findall(r"```python\n(.*?)```", guide, flags=re.S)
     (params,) = re.findall(r"```yaml\n(.*?)```", guide, flags=re.S)
     checkout = Project(copy_source(tmp_path / "checkout"))
-    (checkout.folder / "models/bag_of_words.py").write_text(model)
-    systems = checkout.folder / "pipeline/systems.py"
-    systems.write_text(systems.read_text().replace('    "outside":', f'    {entry}    "outside":'))
+    (checkout.folder / "models/compared/bag_of_words.py").write_text(model)
+    for name, opening, added in [
+        ("models/catalog.py", "ARCHITECTURES = {\n", architecture),
+        ("pipeline/systems.py", "_COMPARED = [\n", entry),
+    ]:
+        file = checkout.folder / name
+        file.write_text(file.read_text().replace(opening, opening + added))
     checkout.set(runs=NO_SYSTEM, score={"engine": "fast"})
     checkout.set(**YAML(typ="safe").load(params))
 

@@ -13,7 +13,7 @@ from selenium import webdriver
 
 import latsum
 from latsum.pipeline.exploring import open_run
-from latsum.pipeline.report import habits, published
+from latsum.pipeline.report import analysis, published
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
 from latsum.pipeline.report.table_files import as_csv, as_latex
@@ -126,11 +126,11 @@ def test_the_three_tables_hold_the_metrics(finished):
 
 
 def test_published_scores_go_only_with_the_corpus_that_has_their_ids(finished, monkeypatch):
-    assert published.published_scores(open_run()) == {}
+    assert published.published_scores(open_run("test", stale=False)) == {}
     ids = "\n".join(sorted(latsum.load_table("download").id)).encode()
     monkeypatch.setattr(published, "_TEST_IDS_SHA256", published.hashlib.sha256(ids).hexdigest())
-    assert published.published_scores(open_run("validation")) == {}
-    scores = published.published_scores(open_run())
+    assert published.published_scores(open_run("validation", stale=False)) == {}
+    scores = published.published_scores(open_run("test", stale=False))
     assert set(scores) == {"lead3", "extract", "latent"}
     metrics = json.loads(Path("results/metrics.json").read_text())
     assert "41.05 / 18.77 / 37.54" in as_latex(metrics, scores)
@@ -142,7 +142,10 @@ def f(stage):
 
 
 def test_gains_are_over_the_lead_and_over_the_mean_of_extracts_seeds(finished):
-    found = {(system, other): gains for system, other, gains in comparisons(open_run())}
+    found = {
+        (system, other): gains
+        for system, other, gains in comparisons(open_run("test", stale=False))
+    }
     others = ["oracle", "extract", "latent", "outside_test"]
     assert list(found) == [*((system, "lead3") for system in others), ("latent", "extract")]
     expected = (f("score_latent") - (f("score_extract@1") + f("score_extract@2")) / 2).mean(axis=0)
@@ -160,13 +163,13 @@ def test_gains_are_over_the_lead_and_over_the_mean_of_extracts_seeds(finished):
 
 
 def test_the_wins_are_the_biggest_and_there_are_no_false_losses(finished):
-    groups = rows_to_show(open_run())
+    groups = rows_to_show(open_run("test", stale=False))
     assert list(groups) == ["A random sample", "outside_test's biggest wins over lead3"]
     assert list(groups.values())[1] == f("score_lead3").mean(axis=1).argsort()[:3].tolist()
 
 
 def test_the_heat_map_is_the_reward_that_latent_trained_on(finished):
-    (document,) = documents(open_run("validation"), [3])
+    (document,) = documents(open_run("validation", stale=False), [3])
     stored = np.stack(latsum.load_table("rewards", "validation").scores[3])
     np.testing.assert_allclose([each.heat for each in document.sentences], 100 * stored, rtol=1e-3)
 
@@ -177,7 +180,7 @@ def test_a_long_document_keeps_its_picks_and_no_compressor_means_rouge(
     project = finished.copy(tmp_path / "copy")
     monkeypatch.chdir(project.folder)
     project.set(runs={"latent": []})
-    (document,) = documents(open_run(), [2], most_sentences=1)
+    (document,) = documents(open_run("test", stale=False), [2], most_sentences=1)
     sentences = latsum.load_sentences().query("id == @document.id")
     kept = sentences[sentences.filter(regex="^(lead3|extract)_picked|label").any(axis=1)]
     assert [each.text for each in document.sentences] == kept.text.tolist()
@@ -214,7 +217,7 @@ def test_sentences_join_the_text_the_labels_and_every_seeds_predictions(finished
 
 
 def test_the_guides_code_runs(finished):
-    page = (Path(__file__).parents[2] / "docs/exploring.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/exploring.md").read_text()
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
     assert names["by_place"].lead3_picked.tolist()[:4] == [1, 1, 1, 0]
@@ -223,10 +226,10 @@ def test_the_guides_code_runs(finished):
     )
 
 
-def test_the_habits_by_hand():
+def test_the_analysis_by_hand():
     picks = [[0, 1], [0, 39], [], [2]]
-    assert habits.picks_by_number(picks)[:4].tolist() == [50, 25, 25, 0]
-    assert habits.picks_by_tenth(picks, [2, 40, 5, 5]).tolist() == [
+    assert analysis.picks_by_number(picks)[:4].tolist() == [50, 25, 25, 0]
+    assert analysis.picks_by_tenth(picks, [2, 40, 5, 5]).tolist() == [
         20,
         0,
         20,
@@ -238,6 +241,6 @@ def test_the_habits_by_hand():
         0,
         20,
     ]
-    assert habits.repetition(["a b c .\na b c", "a b"], "en") == 12.5
-    lengths, scores = habits.score_by_length(["a b c", "a", "a b"], np.array([3.0, 1, 2]))
+    assert analysis.repetition(["a b c .\na b c", "a b"], "en") == 12.5
+    lengths, scores = analysis.score_by_length(["a b c", "a", "a b"], np.array([3.0, 1, 2]))
     assert lengths == scores == [1, 2, 3]

@@ -76,20 +76,20 @@ def test_the_params_are_plain_and_the_papers_systems_are_one_away(without_git_an
     init("new", "--data", save(reports(30, length=5)), *COLUMNS)
     file = Path("new/params.yaml")
     params, text = load_params(file), file.read_text()
-    running = {system for system, seeds in params["runs"] if seeds}
+    running = {system for system, seeds in params.runs.items() if seeds}
     assert running == {"lead", "lexrank", "textrank", "shipped", "oracle", "expect"}
     assert [params[name].sentences for name in ("lead", "shipped", "predict")] == [5, 5, 5]
     assert (params["extractor"].validation_sentences, params["score"].engine) == (5, "fast")
     assert text.count("#") == (projects.TEMPLATE / "params.yaml").read_text().count("#")
     file.write_text(text.replace("  extract: []", "  extract: [1]"))
-    assert load_params(file)["runs"].extract == [1]
+    assert load_params(file).runs["extract"] == [1]
 
 
 def test_a_preset_wins_over_fitted_sizes_but_not_over_the_data(without_git_and_dvc):
     init("new", "--data", save(reports(30, length=5)), *COLUMNS, "--preset", "paper")
     params = load_params(Path("new/params.yaml"))
     assert (params["extractor"].hidden_size, params["predict"].sentences) == (300, 3)
-    assert (params["runs"].extract, params["lead"].sentences) == ([1], 5)
+    assert (params.runs["extract"], params["lead"].sentences) == ([1], 5)
     assert params["download"].source == "file"
 
 
