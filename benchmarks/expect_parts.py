@@ -22,7 +22,13 @@ from latsum.models.expect.decoding import Forecast, decode, greedy
 from latsum.models.expect.model import Expect
 from latsum.models.expect.objective import DecodedValidation, Example, ForecastLikelihood
 from latsum.models.expect.settings import Decoding
-from latsum.models.extractive.choosing import Document, Length, best_sentences, best_unblocked
+from latsum.models.extractive.choosing import (
+    Document,
+    Length,
+    best_first,
+    best_sentences,
+    blocked_last,
+)
 from latsum.models.measures import measure_summaries
 from latsum.models.nn.batches import by_length
 from latsum.models.nn.devices import prepare_device
@@ -32,7 +38,9 @@ from latsum.pipeline.stages.expect import ExpectParams
 
 DECODERS: dict[str, Callable[[Forecast, Document], list[int]]] = {
     "The sentence head's best three": lambda f, d: best_sentences(f.sentences, 3),
-    "With trigram blocking": lambda f, d: best_unblocked(d.sentences, f.sentences, 3),
+    "With trigram blocking": lambda f, d: sorted(
+        [*blocked_last(d.sentences, best_first(f.sentences))][:3]
+    ),
     "Expected ROUGE-1, three sentences": lambda f, d: decode(
         replace(f, pairs=0 * f.pairs), d, Length(sentences=3), Decoding(), False
     ),

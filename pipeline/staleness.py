@@ -174,7 +174,7 @@ def forced_rerun(stages: Iterable[Stale]) -> str:
     labels = " ".join(stale.label for stale in stages)
     return (
         f"dvc.lock takes that result for current. Run `dvc repro --force --single-item {labels}`, "
-        "and then `dvc repro`. To keep a result on purpose, use `dvc freeze`."
+        "and then `dvc repro`. To keep a result on purpose, give its stage `frozen: true`."
     )
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from latsum.models.extractive.choosing import Document
 from latsum.rouge.terms import stemmer, words
 
 DAMPING = 0.85
@@ -92,3 +93,16 @@ def _pagerank(vectors: _Entries, size: int) -> np.ndarray:
         change = np.abs(ranks - previous).sum()
     ranks /= ranks.sum()
     return ranks.round(12)  # so that equal sentences tie, and the earlier one wins
+
+
+CENTRALITIES = {"lexrank": lexrank, "textrank": textrank}
+
+
+def central_scores(name: str, language: str, documents: Sequence[Document]) -> list[np.ndarray]:
+    """Only eligible sentences vote, since the copies of a repeat would elect each other."""
+    tables = [np.zeros(len(document.sentences)) for document in documents]
+    for document, scores in zip(documents, tables, strict=True):
+        voters = np.flatnonzero(document.eligible).tolist()
+        sentences = [document.sentences[voter] for voter in voters]
+        scores[voters] = CENTRALITIES[name](sentences, language)
+    return tables

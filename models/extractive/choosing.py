@@ -1,6 +1,6 @@
 """What every extractor offers: given a length, it chooses each document's sentences."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Protocol, Self
@@ -19,13 +19,6 @@ def best_first(scores: Sequence[float] | np.ndarray) -> list[int]:
 def best_sentences(scores: Sequence[float] | np.ndarray, count: int) -> list[int]:
     """The `count` best-scored sentences, in document order."""
     return sorted(best_first(scores)[:count])
-
-
-def best_unblocked(
-    sentences: Sequence[str], scores: Sequence[float] | np.ndarray, count: int
-) -> list[int]:
-    """As `best_sentences`, with trigram blocking."""
-    return sorted(islice(blocked_last(sentences, best_first(scores)), count))
 
 
 def blocked_last(sentences: Sequence[str], order: Iterable[int]) -> Iterator[int]:
@@ -117,3 +110,42 @@ class Chooser(Protocol):
     def sentence_per_line(self) -> bool: ...
 
     def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]: ...
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A chooser that scores each sentence and takes the best. Command and stages share it."""
+
+    score: Callable[[Sequence[Document]], list[np.ndarray]]
+    language: str = "en"
+    trigram_blocking: bool = False
+    sentence_per_line: bool = False
+    usual_sentences: int = 3
+
+    def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]:
+        return [
+            Choice(sorted(self._pick(document, scores, length)), scores)
+            for document, scores in zip(documents, self.score(documents), strict=True)
+        ]
+
+    def _pick(self, document: Document, scores: np.ndarray, length: Length) -> list[int]:
+        eligible = [index for index in best_first(scores) if document.eligible[index]]
+        order = blocked_last(document.sentences, eligible) if self.trigram_blocking else eligible
+        if length.words:
+            return self._fit(list(order), document.word_counts, length.words)
+        return list(islice(order, length.sentence_count(len(eligible)) or self.usual_sentences))
+
+    def _fit(self, order: list[int], word_counts: Sequence[int], budget: int) -> list[int]:
+        return within_budget(order, word_counts, budget)
+
+
+class Lead(Ranker):
+    def _fit(self, order: list[int], word_counts: Sequence[int], budget: int) -> list[int]:
+        """A lead is one run of sentences: it does not fill up with a short one from further on."""
+        picks = within_budget(order, word_counts, budget)
+        run = order[order.index(picks[0]) :]
+        return [pick for pick, following in zip(picks, run, strict=False) if pick == following]
+
+
+def lead_scores(documents: Sequence[Document]) -> list[np.ndarray]:
+    return [1 / np.arange(1, len(document.sentences) + 1) for document in documents]

@@ -1,7 +1,7 @@
 """EXPECT's stages: train it, store its forecasts, and pick the best expected ROUGE."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +10,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
 from latsum.models.expect.settings import Behaviour, ExpectSettings, Shape
-from latsum.models.extractive.choosing import Document, Length
+from latsum.models.extractive.choosing import Document
 from latsum.models.settings import Betas, Optimizer, Schedule
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.base.shards import Shard, ShardedStage
@@ -55,7 +55,6 @@ class TrainExpect(TrainingStage):
 
     def produce(self, folder: Path) -> None:
         from latsum.models.expect.objective import DecodedValidation, ForecastLikelihood, adapt
-        from latsum.models.extractive.choosing import Document
 
         params = self.params(ExpectParams)
         device = self.begin(params)
@@ -150,10 +149,10 @@ class PredictExpect(ChoosingStage):
     sections = {"predict": BlockingParams}
     inputs = {"documents": Tokenize, "model": TrainExpect}
 
-    def choose(self, documents: Sequence[Document]) -> list[list[int]]:
+    def chooser(self, shard: Shard) -> "Expect":
         from latsum.models.expect.model import Expect
         from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
         model.trigram_blocking = self.params(BlockingParams).trigram_blocking
-        return [choice.picks for choice in model.choose(documents, Length())]
+        return model

@@ -61,6 +61,14 @@ class Project:
             params.setdefault(section, {}).update(values)
         yaml.dump(params, file)
 
+    def freeze(self, *titles):
+        """`dvc freeze` cannot reach a stage that has seeds."""
+        yaml, file = YAML(), self.folder / "dvc.yaml"
+        document = yaml.load(file)
+        for entry in map(document["stages"].get, titles):
+            entry.get("do", entry)["frozen"] = True
+        yaml.dump(document, file)
+
     @property
     def variables(self):
         """Those of a user with the environment active."""

@@ -9,7 +9,7 @@ import pytest
 from latsum.errors import LatsumError
 from latsum.models.extractive.centrality import lexrank, textrank
 from latsum.models.extractive.choosers import load_chooser
-from latsum.models.extractive.choosing import Document, Length, best_unblocked
+from latsum.models.extractive.choosing import Document, Length, Ranker
 from tests.summarize.texts import random_sentences
 
 
@@ -61,9 +61,15 @@ def test_centrality_holds_no_matrix_of_pairs(centrality):
 def test_trigram_blocking_takes_a_repeat_only_when_nothing_else_is_left():
     sentences = ["x y", "a b c d", "b c d e", "c d e f", "a b d c"]
     scores = [0, 4, 3, 2, 1]
-    assert best_unblocked(sentences, scores, 2) == [1, 3]
-    assert best_unblocked(sentences, scores, 4) == [0, 1, 3, 4]
-    assert best_unblocked(sentences, scores, 9) == [0, 1, 2, 3, 4]
+    ranker = Ranker(lambda _: [np.array(scores)], trigram_blocking=True)
+    document = Document(sentences, [1] * len(sentences), [True] * len(sentences))
+
+    def picks(count):
+        return ranker.choose([document], Length(count))[0].picks
+
+    assert picks(2) == [1, 3]
+    assert picks(4) == [0, 1, 3, 4]
+    assert picks(9) == [0, 1, 2, 3, 4]
 
 
 def test_an_extractor_takes_its_best_sentences_with_or_without_blocking(save_extractor):

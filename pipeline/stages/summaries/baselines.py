@@ -1,10 +1,6 @@
 """The summaries that need no model: the leads and the oracle's."""
 
-from collections.abc import Iterator, Sequence
-
-import numpy as np
-
-from latsum.models.extractive.choosing import Document
+from latsum.models.extractive.choosing import Lead, lead_scores
 from latsum.pipeline.base.shards import Shard
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
@@ -31,6 +27,5 @@ class PredictOracle(PredictStage):
 class PredictLead(ChoosingStage):
     sections = {"lead": LeadParams}
 
-    def choose(self, documents: Sequence[Document]) -> Iterator[list[int]]:
-        count = self.params(LeadParams).sentences
-        return (np.flatnonzero(document.eligible)[:count].tolist() for document in documents)
+    def chooser(self, shard: Shard) -> Lead:
+        return Lead(lead_scores, usual_sentences=self.params(LeadParams).sentences)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import pyarrow as pa
 
-from latsum.models.extractive.choosing import Document, join_sentences
+from latsum.models.extractive.choosing import Chooser, Document, Length, join_sentences
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.stage import Inputs
 from latsum.pipeline.base.tables import INDICES, Row
@@ -44,10 +44,13 @@ class ChoosingStage(PredictStage):
 
     inputs: ClassVar[Inputs] = {"documents": Tokenize}
 
-    def choose(self, documents: Sequence[Document]) -> Iterable[Sequence[int]]:
-        """Each document's chosen sentences, in document order."""
+    def chooser(self, shard: Shard) -> Chooser:
         raise NotImplementedError
 
+    def length(self) -> Length:
+        """By default the chooser decides."""
+        return Length()
+
     def picks(self, shard: Shard) -> Iterable[Sequence[int]]:
-        columns = shard.read("documents", "sentences", "originals")
-        return self.choose(list(map(Document.of, *columns)))
+        documents = list(map(Document.of, *shard.read("documents", "sentences", "originals")))
+        return [choice.picks for choice in self.chooser(shard).choose(documents, self.length())]

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 
-from latsum.models.extractive.choosing import best_sentences, best_unblocked
+from latsum.models.extractive.choosing import Ranker
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.summaries.params import PredictParams
-from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, ChoosingStage
 from latsum.pipeline.stages.training import TrainingStage
 
 
@@ -38,15 +39,14 @@ class Rank(ShardedStage):
             yield {"id": id_, "best_sentence": sentences[scores.argmax()], "scores": scores}
 
 
-class PredictBest(PredictStage):
+class PredictBest(ChoosingStage):
     sections = {"predict": PredictParams}
     inputs = {"documents": Tokenize, "rank": Rank}
 
-    def picks(self, shard: Shard) -> Iterator[list[int]]:
-        params = self.params(PredictParams)
-        columns = shard.read("documents", "sentences") + shard.read("rank", "scores")
-        for sentences, scores in zip(*columns, strict=True):
-            if params.trigram_blocking:
-                yield best_unblocked(sentences, scores, params.sentences)
-            else:
-                yield best_sentences(scores, params.sentences)
+    def chooser(self, shard: Shard) -> Ranker:
+        params, (scores,) = self.params(PredictParams), shard.read("rank", "scores")
+        return Ranker(
+            lambda _: list(map(np.array, scores)),
+            trigram_blocking=params.trigram_blocking,
+            usual_sentences=params.sentences,
+        )

@@ -84,11 +84,7 @@ def test_what_was_stale_before_the_sync_is_stale_after_it(old):
 def test_a_frozen_old_model_gives_the_scores_that_it_gave(old):
     before = pd.read_parquet("data/rank/latent/seed-1/test.parquet").scores
     old.latsum("sync")
-    stages = Path("dvc.yaml").read_text()
-    for name in ("tokenize\n", "latent@${item}\n"):
-        line = next(line for line in stages.splitlines(True) if line.endswith(f" run {name}"))
-        stages = stages.replace(line, f"{line}{line.partition('cmd')[0]}frozen: true\n")
-    Path("dvc.yaml").write_text(stages)
+    old.freeze("tokenize", "latent")
     old.run("rank_latent@1")
     for scores, expected in zip(latsum.load_table("rank_latent").scores, before, strict=True):
         assert scores == pytest.approx(expected, rel=1e-5)

@@ -67,12 +67,10 @@ def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
             for measure in ("rouge1", "rouge2", "rougeL"):
                 totals[split][measure]["f"] = f
         file.write_text(json.dumps(totals))
+    project.freeze("score_lead3", "score_lexrank", "score_oracle")  # or those edits make them stale
     command = "  latsum summarize FILE --model lexrank --sentences 3\n"
     assert command in project.latsum("run", "report").stderr
     assert project.latsum("results").stderr.endswith(command)
-
-    Path("results/best.json").unlink()  # as version 0.1.0 left a project
-    assert "lexrank" in project.latsum("results").stdout
 
     project.set(runs={"lead3": [], "lexrank": []})
     assert "can run none of these systems" in project.latsum("run", "report").stderr
