@@ -323,6 +323,7 @@ stages:
         - compressor.hidden_size
         - compressor.output_words
         - compressor.copying
+        - compressor.keeps_place
         - compressor.max_source_words
         - compressor.max_target_words
         - compressor.dropout

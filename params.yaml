@@ -75,6 +75,7 @@ compressor:
   hidden_size: 32
   output_words: 200         # it generates only the commonest words
   copying: true             # true lets it repeat any word of its source too
+  keeps_place: false
   max_source_words: 50
   max_target_words: 30
   dropout: 0.1

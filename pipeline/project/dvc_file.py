@@ -25,6 +25,7 @@ _HEADER = "# `latsum sync` renews latsum's stages, and keeps yours. Settings go 
 # `python -m` lets the code in the working directory win, as `dvc exp run --temp` needs.
 _COMMAND = "python -m latsum run "
 _CODE = ["latsum", "models", "pipeline", "requirements.lock"]
+_LISTS = ("params", "deps", "outs", "metrics")
 _PLOTS = [{CURVES_FOLDER.as_posix(): {"x": "epoch", "y": "value"}}]
 
 
@@ -32,21 +33,22 @@ def render_dvc_file(workspace: Workspace) -> str:
     """The text of the project's `dvc.yaml`, with latsum's part of it renewed."""
     file = workspace.root / DVC_FILE
     document: Any = read_yaml(file, comments=True) if file.exists() else CommentedMap()
-    entries, listed = _entries(workspace, STAGES), document.get("stages") or {}
-    theirs = {name: entry for name, entry in listed.items() if not _is_ours(entry)}
-    if taken := sorted(theirs.keys() & entries.keys()):
-        raise LatsumError(
-            f"latsum needs the stage `{taken[0]}`, and {file} has one of that name which it did "
-            "not write. Rename or delete that one."
-        )
-    ours = {name: _renewed(listed.get(name, {}), entry) for name, entry in entries.items()}
-    if "stages" in document and isinstance(listed, CommentedMap):
-        for name in listed.keys() - {*ours, *theirs}:
+    if not document.get("stages"):
+        document["stages"] = CommentedMap()
+    entries, listed = _entries(workspace, STAGES), document["stages"]
+    for name, entry in list(listed.items()):
+        if name in entries and not _is_ours(entry):
+            raise LatsumError(
+                f"latsum needs the stage `{name}`, and {file} has one of that name which it did "
+                "not write. Rename or delete that one."
+            )
+        if name not in entries and _is_ours(entry):
             del listed[name]
-        for place, (name, entry) in enumerate(ours.items()):
+    for place, (name, entry) in enumerate(entries.items()):
+        if name in listed:
+            _renew(listed[name], entry)
+        else:
             listed.insert(place, name, entry)
-    else:
-        document["stages"] = ours
     plots = document.setdefault("plots", [])
     plots += [plot for plot in _PLOTS if not any(_path(old) == _path(plot) for old in plots)]
 
@@ -141,22 +143,26 @@ def _is_ours(entry: Mapping[str, Any]) -> bool:
     return _COMMAND in str(entry.get("do", entry).get("cmd"))
 
 
-def _renewed(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    """One of latsum's stages, with the keys, options and list items that the user gave it."""
-    if "do" in new:
-        return {**new, "do": _renewed(old.get("do", {}), new["do"])}
-    entry = {**new, **{key: value for key, value in old.items() if key not in new}}
-    for key in {"params", "deps", "outs", "metrics"} & old.keys():
-        items = new.get(key, [])
-        with_options = {_path(item): item for item in old[key] if isinstance(item, dict)}
-        if key != "params":
-            for place, item in enumerate(items):
-                if _covers(with_options.get(_path(item)), item):
-                    items[place] = with_options[_path(item)]
-        paths = set(map(_path, items))
-        items += [item for item in old[key] if _path(item) not in paths and _is_users(key, item)]
-        entry[key] = items
-    return {key: value for key, value in entry.items() if value != []}
+def _renew(entry: dict[str, Any], new: Mapping[str, Any]) -> None:
+    """In place, so that the user's comments stay, as do their keys, options and list items."""
+    for key in dict.fromkeys([*new, *(key for key in _LISTS if key in entry)]):
+        if key == "do" and key in entry:
+            _renew(entry[key], new[key])
+            continue
+        value = _merged(key, entry.get(key, []), new.get(key, [])) if key in _LISTS else new[key]
+        if value == []:
+            del entry[key]
+        elif entry.get(key) != value:
+            entry[key] = value
+
+
+def _merged(key: str, old: list[Any], new: list[Any]) -> list[Any]:
+    by_path = {_path(item): item for item in old}
+    for place, item in enumerate(new):
+        if _covers(kept := by_path.pop(_path(item), None), item):
+            new[place] = kept
+    new += [item for item in by_path.values() if _is_users(key, item)]
+    return new
 
 
 def _is_users(key: str, item: Any) -> bool:

@@ -42,7 +42,7 @@ def digest_of(text):
 
 
 def test_the_digest_is_the_same_in_every_version_of_python():
-    assert digest_of(PROGRAM) == "PINNED"
+    assert digest_of(PROGRAM) == "e739d0a4e6f3"
 
 
 @pytest.mark.parametrize(
