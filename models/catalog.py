@@ -1,18 +1,17 @@
 """Every kind of model that a folder may hold. Its class is imported only when it is needed."""
 
-import json
 import pkgutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from latsum.errors import LatsumError
+from latsum.models.description import read_description
 
 if TYPE_CHECKING:
     from latsum.models.nn.storage import StoredModel
 
 ModelT = TypeVar("ModelT", bound="StoredModel")
 
-DESCRIPTION = "model.json"
 # By the `architecture` in model.json. That name comes from a file, so it may pick only among these.
 ARCHITECTURES = {
     "extractor": "latsum.models.paper.extract:Extractor",
@@ -25,32 +24,6 @@ ARCHITECTURES = {
     "pointer_coverage": "latsum.models.compared.pointer_coverage:PointerGenerator",
     "abstract_rl": "latsum.models.compared.abstract_rl:IntraAttention",
 }
-
-
-def damaged(folder: Path, file: str, fault: object) -> LatsumError:
-    return LatsumError(
-        f"The model in {folder} is damaged, at {file}: {str(fault).strip().rstrip('.')}. "
-        "Copy the folder again, or train it again."
-    )
-
-
-def read_file(folder: Path, file: str) -> bytes:
-    try:
-        return (folder / file).read_bytes()
-    except OSError as error:
-        raise LatsumError(
-            f"The model in {folder} needs {file}, which cannot be read: {error.strerror}."
-        ) from error
-
-
-def read_description(folder: Path) -> dict[str, Any]:
-    try:
-        description = json.loads(read_file(folder, DESCRIPTION))
-    except ValueError as error:
-        raise damaged(folder, DESCRIPTION, error) from error
-    if not (isinstance(description, dict) and "architecture" in description):
-        raise damaged(folder, DESCRIPTION, "it names no architecture")
-    return description
 
 
 def architecture_of(folder: Path) -> object:

@@ -2,13 +2,14 @@
 
 import ast
 import importlib.metadata
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from latsum.errors import LatsumError
-from latsum.pipeline.base.files import PACKAGE, content_hash, md5
+from latsum.pipeline.base.files import PACKAGE, content_hash, md5, remembered
 from latsum.pipeline.base.stage import Stage
 
 # The libraries that decide a stage's text or scores: what we import, and what pip calls it.
@@ -24,6 +25,7 @@ DECIDING_LIBRARIES = {
     "rouge-metric": ["rouge-metric"],  # named, since we use its files and import nothing
     "rouge_score": ["rouge-score", "nltk"],
 }
+_OWN_HASH = content_hash(Path(__file__))
 
 
 class Code(NamedTuple):
@@ -33,11 +35,11 @@ class Code(NamedTuple):
 
 class _Module(NamedTuple):
     digest: str
-    imports: set[str]
-    strings: set[str]
+    imports: list[str]
+    strings: list[str]
 
 
-def code_of(stage: Stage, architecture: str | None = None) -> Code:
+def code_of(stage: Stage, architecture: str | None, memo: Path) -> Code:
     """Every module that it imports, at any depth; the files that it reads; and its libraries."""
     files = {
         file: str(content_hash(file))
@@ -52,11 +54,11 @@ def code_of(stage: Stage, architecture: str | None = None) -> Code:
             continue
         seen.add(name)
         if source := _source_file(name):
-            module = _parsed(source, source.read_bytes())
+            module = _module(source, source.read_bytes(), memo)
             files[source] = module.digest
             files |= {file: str(content_hash(file)) for file in _data_files(source, module)}
             pending += [*module.imports, name.rpartition(".")[0]]
-            named |= module.strings
+            named.update(module.strings)
     named |= {name.partition(".")[0] for name in seen}
     libraries = (each for name in named for each in DECIDING_LIBRARIES.get(name, []))
     return Code(
@@ -105,11 +107,18 @@ def _source_file(module: str) -> Path | None:
     package, *parts = module.split(".")
     if package != "latsum" or not parts:
         return None
-    place = PACKAGE.joinpath(*parts)
-    return next(filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"]), None)
+    place = "/".join([str(PACKAGE), *parts])  # as text, since this runs by the thousand
+    found = next(filter(os.path.isfile, [f"{place}.py", f"{place}/__init__.py"]), None)
+    return Path(found) if found else None
 
 
 @cache
+def _module(source: Path, content: bytes, memo: Path) -> _Module:
+    """Parsing would cost each stage half a second."""
+    state = f"{_OWN_HASH} {md5(content).hexdigest()}"
+    return _Module(*remembered(memo, f"{source} parsed", state, lambda: _parsed(source, content)))
+
+
 def _parsed(source: Path, content: bytes) -> _Module:
     try:
         tree = ast.parse(content, source)
@@ -119,7 +128,8 @@ def _parsed(source: Path, content: bytes) -> _Module:
     constants = (node.value for node in nodes if isinstance(node, ast.Constant))
     package = ["latsum", *source.relative_to(PACKAGE).parent.parts]
     imports = set(_imports(nodes, package, _only_named_as_inputs(tree, nodes)))
-    return _Module(syntax_digest(tree), imports, {s for s in constants if isinstance(s, str)})
+    strings = {value for value in constants if isinstance(value, str)}
+    return _Module(syntax_digest(tree), sorted(imports), sorted(strings))
 
 
 def _running_nodes(node: ast.AST) -> Iterator[ast.AST]:

@@ -63,6 +63,7 @@ def check_runs(runs: Runs) -> None:
     if not active:
         raise LatsumError("Every system is switched off. Give one a seed, such as runs.lead3: [1].")
     made = {path for stage in active for path in stage.output_paths()}
+    made |= {path for stage in STAGES if not stage.system for path in stage.output_paths()}
     for stage in (stage for stage in active if not made.issuperset(stage.input_paths())):
         for maker in makers(stage, [with_seed(each, stage.seed) for each in STAGES if each.system]):
             if not made.issuperset(maker.output_paths()):

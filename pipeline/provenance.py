@@ -66,7 +66,8 @@ def recipe_of(
 ) -> Recipe:
     """As things are now. `inputs` says where each input lies within `root`."""
     architecture = _architecture(stage) if stage.takes_architecture else None
-    code, memo = code_of(stage, architecture), root / HASH_MEMO
+    memo = root / HASH_MEMO
+    code = code_of(stage, architecture, memo)
     return Recipe(
         params=declared_params(stage, params),
         architecture=architecture,

@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from latsum.errors import LatsumError
-from latsum.models.catalog import DESCRIPTION, damaged, read_description, read_file
+from latsum.models.description import DESCRIPTION, damaged, read_description, read_file
 from latsum.section import Section
 from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 

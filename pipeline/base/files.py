@@ -4,10 +4,11 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from latsum import errors
 from latsum.whole_files import write_whole
@@ -39,17 +40,23 @@ def content_hash(root: Path, memo: Path | None = None) -> str | None:
     if not root.exists():
         return None
     stamps = {file: _stamp(file) for file in files_in(root)}
+    times = (moment for _, _, *own in stamps.values() for moment in own)
+    is_settled = time.time_ns() - max(times, default=0) > _SETTLED_NS
+    work = partial(_content_hash, root, stamps)
+    return str(remembered(memo if is_settled else None, str(root.absolute()), repr(stamps), work))
+
+
+def remembered(memo: Path | None, subject: str, state: str, work: Callable[[], Any]) -> Any:
+    """What `work` gives, as JSON holds it. It is done again when its subject is in a new state."""
     if memo is None:
-        return _content_hash(root, stamps)
-    note = memo / md5(os.fsencode(root.absolute())).hexdigest()
-    key = md5(repr(stamps).encode()).hexdigest()
-    with suppress(OSError, ValueError, KeyError):
-        return str(json.loads(note.read_bytes())[key])
-    began, found = time.time_ns(), _content_hash(root, stamps)
-    if all(began - max(times) > _SETTLED_NS for _, _, *times in stamps.values()):
-        with suppress(OSError):  # a project may be read-only
-            memo.mkdir(parents=True, exist_ok=True)
-            write_whole(note, json.dumps({key: found}).encode())
+        return work()
+    name, key = (md5(os.fsencode(text)).hexdigest() for text in (subject, state))
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return json.loads((memo / name).read_bytes())[key]
+    found = work()
+    with suppress(OSError):  # a project may be read-only
+        memo.mkdir(parents=True, exist_ok=True)
+        write_whole(memo / name, json.dumps({key: found}).encode())
     return found
 
 

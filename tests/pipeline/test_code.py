@@ -37,6 +37,12 @@ class Pump(Base, metaclass=Kind):
 """
 
 
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    """A recipe leaves its memo in the working folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 def digest_of(text):
     return code.syntax_digest(ast.parse(text))
 

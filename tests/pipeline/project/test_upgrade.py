@@ -60,7 +60,7 @@ def test_a_sync_loses_nothing_and_all_of_it_still_opens(old, caplog):
     assert sentences.latent_picked.sum() == 9
     assert old.latsum("compare", "latent", "lead3").exit_code == 0
     assert old.latsum("show", sentences.id[0]).exit_code == 0
-    assert len(latsum.Summarizer("data/models/latent/seed-1")(TEXT).sentences) == 3
+    assert len(latsum.Summarizer.load("data/models/latent/seed-1")(TEXT).sentences) == 3
 
     migrated = contents("params.yaml", "dvc.yaml", "dvc.lock", "data")
     assert old.latsum("sync").stderr == ""
