@@ -9,7 +9,7 @@ import pytest
 
 from latsum.pipeline.params import load_params
 from latsum.pipeline.report.best import Commands, best_system
-from latsum.pipeline.stages.corpus.tokenized import TokenizeParams
+from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
 from latsum.pipeline.stages.summaries.params import LeadParams, PredictParams, ShippedParams
 from latsum.pipeline.systems import SYSTEMS
 
