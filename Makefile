@@ -3,10 +3,11 @@ INSTALLED := .venv/installed
 # Recipes name the environment's programs in full. This is for the stages that DVC starts.
 ACTIVE := PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: repro test test-slow bench install prerequisites lock
+.PHONY: repro test test-slow bench install prerequisites generated lock
 
+# DVC would not see a library that was installed by hand, so `code` runs first in any case.
 repro: install
-	.venv/bin/latsum check
+	@.venv/bin/latsum run code
 	$(ACTIVE) .venv/bin/dvc repro
 	@.venv/bin/latsum results
 
@@ -37,8 +38,8 @@ $(INSTALLED): requirements.lock pyproject.toml
 missing = || { echo "Missing: $(1)" >&2; exit 1; }
 
 prerequisites:
-	@$(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
-		$(call missing,Python 3.11 or later with venv (apt install python3-venv). To name one: make PYTHON=python3.11)
+	@$(PYTHON) -c 'import sys, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null \
+		$(call missing,Python 3.11 to 3.13 with venv (apt install python3-venv). To name one: make PYTHON=python3.11)
 	@$(CXX) --version >/dev/null 2>&1 \
 		$(call missing,a C++ compiler to build fasttext (apt install g++))
 	@$(PYTHON) -c 'import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' \
@@ -47,6 +48,11 @@ prerequisites:
 		$(call missing,git for DVC (apt install git))
 	@grep -Eq '^ +engine: *(fast|rouge-score)' params.yaml || perl -MGetopt::Std -e1 2>/dev/null \
 		$(call missing,perl for the official ROUGE (apt install perl). Or set score.engine to fast in params.yaml: it is built in and exact)
+
+# A new project's params.yaml, which replaces this one, and the dvc.yaml for it.
+generated: install
+	.venv/bin/python -c 'from latsum.pipeline.project.params_file import new_params_text as text; print(text(), end="")' > params.yaml
+	rm dvc.yaml && .venv/bin/python -m latsum sync
 
 # Pins what .venv holds. Without torch's local suffix, each platform takes its own build.
 lock:

@@ -24,7 +24,7 @@ def test_the_committed_dvc_file_is_current(tmp_path):
         pytest.skip("params.yaml has edits of your own")
     for name in ("params.yaml", "latsum", "data"):
         (tmp_path / name).symlink_to(ROOT / name)
-    assert (ROOT / DVC_FILE).read_text() == render_dvc_file(Workspace(tmp_path)), "latsum sync"
+    assert (ROOT / DVC_FILE).read_text() == render_dvc_file(Workspace(tmp_path)), "make generated"
 
 
 def test_a_checkout_whose_corpus_has_a_linked_folder_cannot_trust_dvc_to_watch_it(tmp_path):

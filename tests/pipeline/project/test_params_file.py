@@ -38,7 +38,7 @@ def test_a_new_file_is_short_and_begins_with_the_paper():
 def test_the_committed_params_are_those_of_a_new_project():
     if subprocess.run(["git", "diff", "--quiet", "HEAD", "params.yaml"], cwd=ROOT).returncode:
         pytest.skip("params.yaml has edits of your own")
-    assert (ROOT / "params.yaml").read_text() == NEW, "see CONTRIBUTING.md"
+    assert (ROOT / "params.yaml").read_text() == NEW, "make generated"
 
 
 def test_the_reference_has_every_key_at_the_value_that_a_new_project_gives_it(project):
