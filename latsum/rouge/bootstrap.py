@@ -13,17 +13,18 @@ def bootstrap(per_document: Floats) -> tuple[Floats, Floats]:
     """The mean of the resamples' means [measures, 3], and F's 95% interval [measures, 2]."""
     count = len(per_document)
     order = sorted(range(count), key=lambda row: str(row + 1))  # the script sorts ids as text
-    means = _resample_means(per_document[order].reshape(count, -1))
-    means = np.sort(means, axis=0).reshape(_RESAMPLES, *per_document.shape[1:])
+    rows = per_document[order].reshape(count, -1)
+    sums = np.zeros((_RESAMPLES, rows.shape[1]))
+    _add_resamples(rows, sums)
+    means = np.sort(sums / count, axis=0).reshape(_RESAMPLES, *per_document.shape[1:])
     # `cumsum` adds one by one, as the script does. `sum` may pair terms and move the last bit.
     average = np.cumsum(means, axis=0)[-1] / _RESAMPLES
     return five_decimals(average), five_decimals(means[_INTERVAL_RANKS, :, -1].T)
 
 
 @compiled
-def _resample_means(rows: Floats) -> Floats:
+def _add_resamples(rows: Floats, sums: Floats) -> None:
     count, width = rows.shape
-    sums = np.zeros((_RESAMPLES, width))
     steps = 0
     for seed in range(_RESAMPLES):
         steps = heed_signals(steps + rows.size)
@@ -33,5 +34,3 @@ def _resample_means(rows: Floats) -> Floats:
             row = int(count * (state / 2.0**48))
             for column in range(width):
                 sums[seed, column] += rows[row, column]
-    sums /= count
-    return sums

@@ -21,7 +21,11 @@ _STEPS_BETWEEN_SIGNALS = 2**22  # some hundredths of a second
 
 
 def compiled(function: Kernel) -> Kernel:
-    """Compile on first use, and release the GIL. With nowhere to keep it, each process compiles."""
+    """Compile on first use, and release the GIL. With nowhere to keep it, each process compiles.
+
+    A kernel that Python calls fills arrays and returns none: Numba can crash if Ctrl-C is pending
+    when it hands one back.
+    """
     kernel: Any = njit(nogil=True)(function)
     with suppress(RuntimeError, OSError):
         kernel._cache = _Cache(function)

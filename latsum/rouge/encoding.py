@@ -43,24 +43,26 @@ def number_words(text: str) -> NumberedWords:
     line_ends = np.flatnonzero(digits == _LINE_END)
     # In prose, distinct words grow as the root of the length. A small table stays in the cache.
     bits = (32 * math.isqrt(len(digits)) + 1).bit_length()
-    while True:
-        fits, numbers, line_starts, spellings = _number(digits, len(line_ends), bits)
-        if fits:
-            words = spellings.tobytes().translate(_LETTERS).decode().split()
-            return NumberedWords(numbers, line_starts, line_ends, words)
+    numbers = np.empty(len(digits) // 2 + 1, np.int32)
+    line_starts, spellings = np.zeros(len(line_ends) + 1, np.int64), np.empty_like(digits)
+    while (spelt := _number(digits, bits, numbers, line_starts, spellings)) < 0:
         bits += 2
+    words = spellings[:spelt].tobytes().translate(_LETTERS).decode().split()
+    return NumberedWords(numbers[: line_starts[-1]], line_starts, line_ends, words)
 
 
 @compiled
 def _number(
-    digits: NDArray[np.uint8], line_count: int, bits: int
-) -> tuple[bool, NDArray[np.int32], NDArray[np.int64], NDArray[np.uint8]]:
-    """Gives up when its table of 2 ** bits slots is half full. A 0 follows each spelling."""
+    digits: NDArray[np.uint8],
+    bits: int,
+    numbers: NDArray[np.int32],
+    line_starts: NDArray[np.int64],
+    spellings: NDArray[np.uint8],
+) -> int:
+    """The length of the spellings, each ended by a 0, or -1 if 2 ** bits slots are too few."""
     size = 1 << bits
     keys, word_in = np.zeros(size, np.uint64), np.empty(size, np.int32)  # open addressing
-    numbers = np.empty(len(digits) // 2 + 1, np.int32)
-    line_starts = np.zeros(line_count + 1, np.int64)
-    spellings, spelling_starts = np.empty(len(digits), np.uint8), np.zeros(size // 2 + 2, np.int64)
+    spelling_starts = np.zeros(size // 2 + 2, np.int64)
 
     tokens = lines = distinct = start = 0
     key = np.uint64(0)
@@ -85,7 +87,7 @@ def _number(
                 slot = (slot + 1) & (size - 1)
             if not keys[slot]:
                 if 2 * distinct >= size:
-                    return False, numbers, line_starts, spellings
+                    return -1
                 free = spelling_starts[distinct]
                 for i in range(length):
                     spellings[free + i] = digits[start + i]
@@ -99,7 +101,7 @@ def _number(
             lines += 1
             line_starts[lines] = tokens
         start, key = end + 1, np.uint64(0)
-    return True, numbers[:tokens], line_starts, spellings[: spelling_starts[distinct]]
+    return int(spelling_starts[distinct])
 
 
 Stems = NDArray[np.int32]

@@ -26,7 +26,9 @@ class Counts(NamedTuple):
 
 def count_pairs(texts: EncodedTexts, summaries: Indices, references: Indices) -> Counts:
     """Compare the text numbered `summaries[i]` with the one numbered `references[i]`."""
-    return Counts(*_count(*texts, summaries, references))
+    counts = np.zeros((3, len(summaries), 3), np.int64)
+    _count(*texts, summaries, references, counts)
+    return Counts(*counts)
 
 
 @compiled
@@ -37,8 +39,8 @@ def _count(
     stem_count: int,
     summaries: Indices,
     references: Indices,
-) -> Indices:
-    counts = np.zeros((3, len(summaries), 3), np.int64)
+    counts: Indices,
+) -> None:
     hits = counts[0]
     # Scratch with an entry for each stem, which each user leaves zeroed.
     by_stem, masks = np.zeros((3, stem_count), np.int32), np.zeros(stem_count, np.uint64)
@@ -61,7 +63,6 @@ def _count(
         hits[pair, 1] = _bigram_hits(summary, reference, by_stem)
         union = union_lcs(stems, summary_lines, reference_lines, masks)
         hits[pair, 2] = _unigram_hits(summary, union, by_stem[0])
-    return counts
 
 
 @compiled

@@ -3,9 +3,11 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import numpy as np
 
@@ -47,8 +49,8 @@ def run_script(
     command = [str(find_perl()), f"-I{Path(__file__).absolute().parent}", "-MStockPerl"]
     command += [str(script), "-e", ".", *FLAGS.split(), "-d", "-z", "SPL", "list"]
     # The script splits its list at spaces, so it runs inside the folder and sees bare names.
-    with TemporaryDirectory(prefix="latsum-rouge-") as folder:
-        _write_inputs(Path(folder), summaries, references)
+    with _scratch_folder() as folder:
+        _write_inputs(folder, summaries, references)
         result = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
         )
@@ -59,6 +61,26 @@ def run_script(
             f"{_tail(result.stderr)}\nMend that, or {_USE_FAST}"
         )
     return scores
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """A slow disk takes a minute to delete a file for each text, so Ctrl-C does not wait for it."""
+    folder = mkdtemp(prefix="latsum-rouge-")
+    try:
+        try:
+            yield Path(folder)
+        except Exception:
+            shutil.rmtree(folder)
+            raise
+        shutil.rmtree(folder)
+    except KeyboardInterrupt:
+        subprocess.Popen(
+            [sys.executable, "-c", "import shutil, sys; shutil.rmtree(sys.argv[1], True)", folder],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        raise
 
 
 def _write_inputs(

@@ -10,6 +10,7 @@ import pytest
 from latsum.rouge.bootstrap import bootstrap
 from latsum.rouge.fast import score_documents
 from latsum.rouge.oracle.greedy import greedy_oracle
+from latsum.rouge.oracle.search import best_extracts
 
 KERNEL = "from latsum.rouge.compiled import compiled\n{}\n@compiled\ndef {}():\n    return {}\n"
 
@@ -51,6 +52,26 @@ def test_no_folder_for_a_cache_is_no_fault(run, tmp_path):
     blocked = tmp_path / "__pycache__"
     blocked.touch()  # a file in the folder's place stops even root
     assert run(HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == [1, 0]
+
+
+def test_a_signal_that_is_pending_when_a_kernel_returns_raises_as_usual():
+    text = " ".join(f"w{number % 300}" for number in range(2000))
+
+    def job():
+        bootstrap(score_documents([text], [[text]]))
+        list(best_extracts([text.split("w7")], [[text[:500]]], "beam", 2))
+
+    job()
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        for tenths_of_a_millisecond in range(1, 100):
+            with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+                signal.setitimer(signal.ITIMER_REAL, tenths_of_a_millisecond / 10_000)
+                for _ in range(1000):
+                    job()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 LINES = "\n".join(f"a b{line % 999} c{line % 1000} d" for line in range(100_000))

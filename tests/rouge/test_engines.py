@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 
 import numpy as np
 import pytest
@@ -112,6 +113,21 @@ def test_perl_runs_in_any_folder_and_cleans_up(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     assert score(["The children é"], [["the child"]], "perl").report()["rouge2"]["f"] == 100
     assert not list(folder.iterdir())
+
+
+def test_an_interrupted_run_leaves_no_files(tmp_path, monkeypatch):
+    def interrupt(folder, *_):
+        (folder / "list").touch()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr("latsum.rouge.perl._write_inputs", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        score(["a"], [["a"]], "perl")
+    deadline = time.monotonic() + 30
+    while any(tmp_path.iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not any(tmp_path.iterdir())
 
 
 def test_missing_perl_names_both_remedies(tmp_path, monkeypatch):

@@ -37,11 +37,11 @@ def pick_sentences(
     first_references: Indices,
     weights: Floats,
     limit: int,
-) -> tuple[Indices, Floats, Indices]:
-    """Picks and gains, each document's from its first sentence's offset on, and their numbers."""
-    picks = np.zeros(first_sentences[-1], np.int64)
-    gains = np.zeros(first_sentences[-1])
-    counts = np.zeros(len(first_sentences) - 1, np.int64)
+    picks: Indices,
+    gains: Floats,
+    counts: Indices,
+) -> None:
+    """Fill in each document's picks and gains, from its first sentence's offset on, and counts."""
     latest = np.full(stem_count, -1, np.int64)
     steps = 0
     for document in range(len(counts)):
@@ -54,7 +54,6 @@ def pick_sentences(
         steps = heed_signals(steps + (counts[document] + 1) * (starts[-1] - starts[0]))
         for stem in stems[bounds[0] : bounds[-1]]:
             latest[stem] = -1
-    return picks, gains, counts
 
 
 @compiled
@@ -239,7 +238,9 @@ def label_encoded(
         raise LatsumError(f"max_sentences is {max_sentences}. Give 1 or more, or no limit.")
     texts, first_sentences, first_references = documents
     limit = int(first_sentences[-1]) if max_sentences is None else max_sentences
-    picks, gains, counts = pick_sentences(
+    picks, gains = np.zeros(first_sentences[-1], np.int64), np.zeros(first_sentences[-1])
+    counts = np.zeros(len(first_sentences) - 1, np.int64)
+    pick_sentences(
         texts.stems,
         texts.text_starts,
         texts.stem_count,
@@ -247,6 +248,9 @@ def label_encoded(
         first_references,
         weights,
         limit,
+        picks,
+        gains,
+        counts,
     )
     return [
         OracleSummary(picks[start : start + count].tolist(), gains[start : start + count].tolist())

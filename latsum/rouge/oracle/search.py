@@ -78,12 +78,20 @@ def scores_with_each(overlap: Overlap, picks: Indices, others: Indices) -> Float
     return scores
 
 
-@compiled
 def hits_with_each(overlap: Overlap, picks: Indices, others: Indices, joins: bool) -> Indices:
     """Unigram and bigram hits of the sorted picks with each other sentence, and lastly alone.
 
     `joins` counts the bigrams that cross from one sentence to the next, as ROUGE does.
     """
+    result = np.empty((len(others) + 1, 2), np.int64)
+    _count_hits(overlap, picks, others, joins, result)
+    return result
+
+
+@compiled
+def _count_hits(
+    overlap: Overlap, picks: Indices, others: Indices, joins: bool, result: Indices
+) -> None:
     keys, radix, counts, _, grams, gram_starts, _, firsts, lasts = overlap
     held, hits = np.zeros(len(keys), np.int64), np.zeros(2, np.int64)
 
@@ -109,7 +117,6 @@ def hits_with_each(overlap: Overlap, picks: Indices, others: Indices, joins: boo
 
     for i, pick in enumerate(picks):
         count_sentence(pick, picks[i - 1] if i else -1, -1, 1)
-    result = np.empty((len(others) + 1, 2), np.int64)
     for i, other in enumerate(others):
         place = np.searchsorted(picks, other)
         before = picks[place - 1] if place else -1
@@ -118,7 +125,6 @@ def hits_with_each(overlap: Overlap, picks: Indices, others: Indices, joins: boo
         result[i, 0], result[i, 1] = hits[0], hits[1]
         count_sentence(other, before, after, -1)
     result[-1, 0], result[-1, 1] = hits[0], hits[1]
-    return result
 
 
 Method = Literal["greedy", "beam", "exact"]
