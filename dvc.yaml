@@ -78,6 +78,7 @@ stages:
       cmd: python -m latsum run predict_lead@${item}
       params:
         - code.yaml: [predict_lead]
+        - tokenize.language
       deps:
         - data/tokenize
       outs:
@@ -159,6 +160,7 @@ stages:
       cmd: python -m latsum run predict_shipped@${item}
       params:
         - code.yaml: [predict_shipped]
+        - tokenize.language
       deps:
         - data/tokenize
       outs:
@@ -281,6 +283,7 @@ stages:
         - code.yaml: [predict_extract]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/extract/seed-${item}
@@ -397,6 +400,7 @@ stages:
         - code.yaml: [predict_latent]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/latent/seed-${item}
@@ -451,6 +455,7 @@ stages:
         - code.yaml: [predict_latent_tuned]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/latent_tuned/seed-${item}
@@ -600,6 +605,7 @@ stages:
         - code.yaml: [predict_extract_cnn]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/extract_cnn/seed-${item}
@@ -654,6 +660,7 @@ stages:
         - code.yaml: [predict_summarunner]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/summarunner/seed-${item}
@@ -720,6 +727,7 @@ stages:
         - code.yaml: [predict_refresh]
         - predict.trigram_blocking
         - predict.sentences
+        - tokenize.language
       deps:
         - data/tokenize
         - data/rank/refresh/seed-${item}

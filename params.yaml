@@ -130,7 +130,7 @@ outside:
 
 predict:
   trigram_blocking: false   # true passes over a sentence that repeats three words
-  sentences: 3              # for every system that ranks sentences; expect chooses its own
+  sentences: 3              # for the systems that rank sentences; auto fits each one's on validation
 
 score:
   engine: perl              # perl (the official script), fast (equal to it) or rouge-score

@@ -50,8 +50,9 @@ def compare(first: str, second: str, output_format: str, stale: bool, **options:
     else:
         click.echo(printable(f"A: {first}\nB: {second}\n"))
         click.echo(_table(report, len(a)))
+        other = "score" if signed else "results"
+        click.echo(f"A and B are plain means, where `latsum {other}` gives a bootstrap mean.")
         if signed:
-            click.echo("A and B are plain means, where `latsum score` gives a bootstrap mean.")
             click.echo(f"Signature: {signed['signature']}")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from latsum.pipeline.report.run import Row, Run
 from latsum.pipeline.stages.corpus.tokenized import highlights_of
+from latsum.rouge.scores import Floats
 from latsum.rouge.terms import stemmer, words
 
 SAMPLED, EXTREMES = 6, 3
@@ -44,22 +45,34 @@ class Document(NamedTuple):
         return max(max(sentence.heat) for sentence in self.sentences) or 1
 
 
-def rows_to_show(run: Run) -> dict[str, list[int]]:
-    """A seeded sample, and where the best system gains and loses most against the baseline."""
+def rows_to_show(run: Run, best: str | None) -> dict[str, list[int]]:
+    """A seeded sample, and where the best system gains and loses most against its rival."""
     count = len(run.column("tokenize", "id"))
     sample = np.random.default_rng(0).choice(count, min(SAMPLED, count), replace=False)
     groups = {"A random sample": sorted(sample.tolist())}
-    rivals = [name for name in run.systems if name not in ("oracle", run.baseline)]
-    if not rivals:
-        return groups
-    *others, best = sorted(rivals, key=lambda name: run.systems[name].f.mean())
-    if other := run.baseline or (others and others[-1]):
-        gains = (run.systems[best].f_by_seed[0] - run.systems[other].f_by_seed[0]).mean(axis=1)
+    if best and (other := rival_of(run, best)):
+        gains = mean_gains(run.systems[best], run.systems[other])
         for title, signed in (("wins over", gains), ("losses to", -gains)):
-            rows = np.argsort(-signed, kind="stable")[:EXTREMES].tolist()
-            if rows := [row for row in rows if signed[row] > 0]:
+            if rows := [row for row in largest(signed, EXTREMES) if signed[row] > 0]:
                 groups[f"{best}'s biggest {title} {other}"] = rows
     return groups
+
+
+def rival_of(run: Run, system: str) -> str | None:
+    """The lead; for the lead itself, or where it is off, the best of the rest."""
+    if run.baseline not in (None, system):
+        return run.baseline
+    others = [name for name in run.systems if name not in ("oracle", system)]
+    return max(others, key=lambda name: run.systems[name].f.mean(), default=None)
+
+
+def mean_gains(system: Row, other: Row) -> Floats:
+    """Each document's, in mean F1, between the summaries that are shown: the first seeds'."""
+    return np.asarray((system.f_by_seed[0] - other.f_by_seed[0]).mean(axis=1))
+
+
+def largest(values: Floats, count: int) -> list[int]:
+    return list(np.argsort(-values, kind="stable")[:count].tolist())
 
 
 def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) -> list[Document]:

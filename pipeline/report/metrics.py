@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from latsum.errors import LatsumError
-from latsum.pipeline.report.best import BEST_FILE, best_notes
+from latsum.pipeline.report.best import BEST_FILE, best_notes, read_best
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
 METRICS_FILE = Path("results/metrics.json")
@@ -57,13 +57,14 @@ def format_table(metrics: Metrics) -> str:
 
 
 def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
-    return [*sample_notes(metrics), *best_notes(best_file)]
+    return [*sample_notes(metrics), *best_notes(read_best(best_file))]
 
 
 def sample_notes(metrics: Metrics) -> list[str]:
     row = next(iter(metrics.values()))
     notes = [
-        f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents.",
+        f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents. "
+        "Each is a bootstrap mean, as the official script gives it.",
         row["signature"],
     ]
     if row["documents"] < DOCUMENTS_TO_RANK:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from latsum.pipeline.report import figures
+from latsum.pipeline.report.best import best_notes
 from latsum.pipeline.report.corpus import describe_corpus
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
@@ -19,7 +21,13 @@ from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 MOST_SENTENCES = 80
 
 
-def render_page(run: Run, metrics: Metrics, published: Papers, limits: Mapping[str, int]) -> str:
+def render_page(
+    run: Run,
+    metrics: Metrics,
+    best: Mapping[str, Any],
+    published: Papers,
+    limits: Mapping[str, int],
+) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -28,7 +36,7 @@ def render_page(run: Run, metrics: Metrics, published: Papers, limits: Mapping[s
         lstrip_blocks=True,
     )
     templates.filters |= {"show": lambda value, form: format(value, form), "f": f_and_spread}
-    groups = rows_to_show(run)
+    groups = rows_to_show(run, best["system"])
     rows = sorted(set(chain(*groups.values())))
     shown = dict(zip(rows, documents(run, rows, MOST_SENTENCES), strict=True))
     return templates.get_template("page.html").render(
@@ -37,7 +45,8 @@ def render_page(run: Run, metrics: Metrics, published: Papers, limits: Mapping[s
         metrics=metrics,
         published=published,
         caption=caption(metrics, published),
-        comparisons=comparisons(run),
+        comparisons=comparisons(run, best["system"]),
+        best_notes=list(best_notes(best)),
         test=significance,
         scores=list(figures.score_charts(metrics, published)),
         curves=list(figures.curve_charts(run)),

@@ -105,6 +105,19 @@ class Run:
         """`lead` has a length that was set for the corpus, and `lead3` has not."""
         return next((name for name in ("lead", "lead3") if name in self.systems), None)
 
+    def row(self, name: str) -> Row:
+        """A system's, or with `@SEED` that seed's alone."""
+        system, _, seed = name.partition("@")
+        if system not in self.systems:
+            raise LatsumError(
+                f"{system} is not a system with {self.split} scores. "
+                f"Those are: {', '.join(self.systems) or 'none'}."
+            )
+        tables = self.systems[system].tables
+        if not (chosen := {n: file for n, file in tables.items() if seed in ("", str(n))}):
+            raise LatsumError(f"{system} has no seed {seed}, only {', '.join(map(str, tables))}.")
+        return Row(chosen)
+
     @cached_property
     def models(self) -> dict[str, dict[int, Path]]:
         """The folder of each trained model, by seed."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from latsum.errors import LatsumError
 from latsum.pipeline.base.stage import OfEverySystem, Stage
 from latsum.pipeline.base.tables import open_table
-from latsum.pipeline.report.best import BEST_FILE, Commands, best_system
+from latsum.pipeline.report.best import BEST_FILE, Commands, best_system, fitted_lengths
 from latsum.pipeline.report.metrics import (
     METRICS_FILE,
     PAGE_FILE,
@@ -81,22 +81,32 @@ class Report(Stage):
         run.check_references(run.systems)
         metrics, best_file = _metrics(run), folder / BEST_FILE.name
         (folder / METRICS_FILE.name).write_text(json.dumps(metrics, indent=2) + "\n")
-        best_file.write_text(json.dumps(self._best(run), indent=2) + "\n")
+        best = self._best(run)
+        best_file.write_text(json.dumps(best, indent=2) + "\n")
         _write_curves(run, folder / CURVES_FOLDER.name)
-        self._write_for_readers(run, metrics, folder)
+        self._write_for_readers(run, metrics, best, folder)
         notes = [*table_notes(metrics, best_file), f"The full report is {PAGE_FILE}."]
         logger.info("\n".join(["", format_table(metrics), *notes, ""]))
 
     def _best(self, run: Run) -> dict[str, Any]:
+        from latsum.pipeline.report.gains import training_gain
+
         commands = Commands(
             self.params(TextParams),
             self.params(PredictParams),
             self.params(LeadParams),
             self.params(ShippedParams),
         )
-        return best_system(run.totals("validation"), commands)
+        validation = run.totals("validation")
+        return {
+            **best_system(validation, commands),
+            "fitted_lengths": fitted_lengths(validation, commands),
+            "training_gain": training_gain(run),
+        }
 
-    def _write_for_readers(self, run: Run, metrics: Metrics, folder: Path) -> None:
+    def _write_for_readers(
+        self, run: Run, metrics: Metrics, best: dict[str, Any], folder: Path
+    ) -> None:
         from latsum.pipeline.report.page import render_page
         from latsum.pipeline.report.published import published_scores
         from latsum.pipeline.report.table_files import as_csv, as_latex, as_markdown
@@ -109,7 +119,7 @@ class Report(Stage):
             f"{section}.{key}": self.launch.recipe.params[section][key]
             for section, key in (limit.split(".") for system in on for limit in system.limits)
         }
-        page = render_page(run, metrics, published, limits)
+        page = render_page(run, metrics, best, published, limits)
         (folder / PAGE_FILE.name).write_text(page, encoding="utf-8")
 
 

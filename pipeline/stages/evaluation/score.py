@@ -57,9 +57,12 @@ class Score(Stage):
 
         scores = score(summaries, references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
+        totals = {**scores.report(), "documents": len(ids)}
         if "predict" in self.inputs:  # so that the report needs no folder that may be absent
             predictions = open_table(split_file(self.path("predict"), split))
             table["picks"] = predictions.read(["picks"])["picks"]
+            if "length" in predictions.schema_arrow.names:
+                totals["length"] = predictions.read(["length"])["length"][0].as_py()
         write_table(split_file(folder, split), pa.table(table))
         words = sum(len(summary.split()) for summary in summaries) / len(ids)
-        return {**scores.report(), "documents": len(ids), "summary_tokens": round(words, 3)}
+        return {**totals, "summary_tokens": round(words, 3)}

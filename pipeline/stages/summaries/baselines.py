@@ -1,11 +1,15 @@
 """The summaries that need no model: the leads and the oracle's."""
 
-from latsum.models.extractive.choosing import Lead, lead_scores
+from collections.abc import Sequence
+
+from latsum.models.extractive.choosing import Document, Lead, lead_scores
 from latsum.pipeline.base.shards import Shard
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.summaries.params import LeadParams
-from latsum.pipeline.stages.summaries.predict import ChoosingStage, PredictStage
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.summaries.length import Picker, SizedStage, ranking_once
+from latsum.pipeline.stages.summaries.params import LeadParams, Sentences
+from latsum.pipeline.stages.summaries.predict import PredictStage
 
 
 class PredictLead3(PredictStage):
@@ -24,8 +28,11 @@ class PredictOracle(PredictStage):
         return [sorted(picks) for picks in documents]
 
 
-class PredictLead(ChoosingStage):
-    sections = {"lead": LeadParams}
+class PredictLead(SizedStage):
+    sections = {"lead": LeadParams, "tokenize": LanguageParams}
 
-    def chooser(self, shard: Shard) -> Lead:
-        return Lead(lead_scores, usual_sentences=self.params(LeadParams).sentences)
+    def sentences(self) -> Sentences:
+        return self.params(LeadParams).sentences
+
+    def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
+        return ranking_once(Lead(lead_scores), documents)

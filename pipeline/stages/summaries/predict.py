@@ -40,17 +40,13 @@ class PredictStage(ShardedStage):
 
 
 class ChoosingStage(PredictStage):
-    """It chooses as `latsum summarize` does, and so passes over repeats and scraps."""
+    """Its system chooses the sentences and their number, as it does in `latsum summarize`."""
 
     inputs: ClassVar[Inputs] = {"documents": Tokenize}
 
     def chooser(self, shard: Shard) -> Chooser:
         raise NotImplementedError
 
-    def length(self) -> Length:
-        """By default the chooser decides."""
-        return Length()
-
     def picks(self, shard: Shard) -> Iterable[Sequence[int]]:
         documents = list(map(Document.of, *shard.read("documents", "sentences", "originals")))
-        return [choice.picks for choice in self.chooser(shard).choose(documents, self.length())]
+        return [choice.picks for choice in self.chooser(shard).choose(documents, Length())]

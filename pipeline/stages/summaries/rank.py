@@ -1,16 +1,18 @@
 """An extractor's summary, in two stages, so that another length costs no model time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from latsum.models.extractive.choosing import Ranker
+from latsum.models.extractive.choosing import Document, Ranker
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.summaries.params import PredictParams
-from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, ChoosingStage
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.summaries.length import Picker, SizedStage, ranking_once
+from latsum.pipeline.stages.summaries.params import PredictParams, Sentences
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
 from latsum.pipeline.stages.training import TrainingStage
 
 
@@ -39,14 +41,17 @@ class Rank(ShardedStage):
             yield {"id": id_, "best_sentence": sentences[scores.argmax()], "scores": scores}
 
 
-class PredictBest(ChoosingStage):
-    sections = {"predict": PredictParams}
+class PredictBest(SizedStage):
+    sections = {"predict": PredictParams, "tokenize": LanguageParams}
     inputs = {"documents": Tokenize, "rank": Rank}
 
-    def chooser(self, shard: Shard) -> Ranker:
-        params, (scores,) = self.params(PredictParams), shard.read("rank", "scores")
-        return Ranker(
-            lambda _: list(map(np.array, scores)),
-            trigram_blocking=params.trigram_blocking,
-            usual_sentences=params.sentences,
+    def sentences(self) -> Sentences:
+        return self.params(PredictParams).sentences
+
+    def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
+        (scores,) = shard.read("rank", "scores")
+        ranker = Ranker(
+            lambda _: list(map(np.array, scores[rows])),
+            trigram_blocking=self.params(PredictParams).trigram_blocking,
         )
+        return ranking_once(ranker, documents)

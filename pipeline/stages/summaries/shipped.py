@@ -1,21 +1,32 @@
 """The summaries of the model that comes with latsum, as it is, whatever the corpus's language."""
 
-from latsum.models.extractive.choosing import Chooser, Length
+from collections.abc import Sequence
+
+from latsum.models.extractive.choosing import Document
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.base.shards import Shard
-from latsum.pipeline.stages.summaries.params import ShippedParams
-from latsum.pipeline.stages.summaries.predict import ChoosingStage
+from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.summaries.length import Picker, SizedStage
+from latsum.pipeline.stages.summaries.params import Sentences, ShippedParams
 
 
-class PredictShipped(ChoosingStage):
-    sections = {"shipped": ShippedParams}
+class PredictShipped(SizedStage):
+    sections = {"shipped": ShippedParams, "tokenize": LanguageParams}
     package_files = SHIPPED_FILES
+    may_choose = True
 
-    def chooser(self, shard: Shard) -> Chooser:
+    def sentences(self) -> Sentences | None:
+        return self.params(ShippedParams).sentences
+
+    def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
+        from latsum.models.expect.decoding import decode
         from latsum.models.expect.model import Expect
         from latsum.models.nn.devices import prepare_device
 
-        return Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
-
-    def length(self) -> Length:
-        return Length(sentences=self.params(ShippedParams).sentences)
+        model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
+        encoded = [model.lexicon.encode(document.sentences) for document in documents]
+        forecasts = list(model.forecast(encoded))
+        return lambda length: [
+            decode(forecast, document, length, model.settings, blocking=False)
+            for forecast, document in zip(forecasts, documents, strict=True)
+        ]

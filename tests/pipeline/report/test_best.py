@@ -3,12 +3,15 @@
 import json
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from latsum.pipeline.params import load_params
-from latsum.pipeline.report.best import Commands, best_system
+from latsum.pipeline.report.best import Commands, best_notes, best_system
+from latsum.pipeline.report.gains import training_gain
 from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
 from latsum.pipeline.stages.summaries.params import LeadParams, PredictParams, ShippedParams
 from latsum.pipeline.systems import SYSTEMS
@@ -71,17 +74,49 @@ def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
     command = "  latsum summarize FILE --model lexrank --sentences 3\n"
     assert command in project.latsum("run", "report").stderr
     assert project.latsum("results").stderr.endswith(command)
+    assert "<h3>lexrank&#39;s biggest " in Path("results/report.html").read_text()
 
     project.set(runs={"lead3": [], "lexrank": []})
     assert "can run none of these systems" in project.latsum("run", "report").stderr
 
 
+@pytest.mark.parametrize(
+    ("gain", "words"),
+    [(4, "Training beat"), (-4, "Training lost to"), (0, "Training did not clearly beat")],
+)
+def test_the_run_says_whether_training_beat_the_shipped_model(gain, words):
+    shipped = np.random.default_rng(0).uniform(20, 40, (30, 3))
+    noise = np.tile([[1], [-1]], (15, 3))
+    f = {"shipped": shipped, "extract": shipped + 9, "expect": shipped + gain + noise}
+    run = SimpleNamespace(
+        systems={name: SimpleNamespace(f=own) for name, own in f.items()},
+        models={"extract": {}, "expect": {}},
+        totals={"validation": totals(shipped=[50], extract=[30], expect=[31])}.get,
+        split="test",
+    )
+    found = training_gain(run)
+    half_width = 1.96 / 30**0.5
+    assert found["system"] == "expect"
+    expected = [gain - half_width, gain, gain + half_width]
+    assert [found[key] for key in ("low", "gain", "high")] == pytest.approx(expected, abs=0.1)
+    note = next(best_notes({"training_gain": found}))
+    assert note.startswith(
+        f"{words} the shipped model: expect's gain in mean F1 on test is {gain:+.2f}"
+    )
+
+
 @pytest.fixture
 def german(project):
-    for split in ("train", "validation", "test"):
+    # The same text in two splits would leave one of them.
+    texts = {
+        "train": ["Der Kran im Hafen steht.", "Ein Seil ist gerissen.", "Niemand kam zu Schaden."],
+        "validation": ["Die Brücke bleibt zu.", "Busse fahren einen Umweg.", "Das dauert lange."],
+        "test": GERMAN,
+    }
+    for split, lines in texts.items():
         rows = [
-            {"id": f"{split}{turn}", "article": "\n".join(GERMAN[turn:] + GERMAN[:turn])}
-            | {"highlights": "Die Pumpe im Keller fiel aus."}
+            {"id": f"{split}{turn}", "article": "\n".join(lines[turn:] + lines[:turn])}
+            | {"highlights": lines[0]}
             for turn in range(5)
         ]
         Path(f"data/sample/{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -101,7 +101,7 @@ def test_the_page_in_a_browser_on_a_phone_and_a_laptop(finished, browser, tmp_pa
 def test_the_data_section_counts_what_pandas_counts(finished):
     page = Path("results/report.html").read_text().replace("<wbr>", "")
     page = re.sub(r"(?:\s|<[^>]+>)+", " ", page)
-    assert " train 22 1 21 0 " in page
+    assert " train 22 2 20 0 " in page
     assert " test 5 0 5 1 " in page
     sentences = latsum.load_sentences("train")
     sizes = sentences.tokens.str.split().map(len).groupby(sentences.id)
@@ -141,13 +141,16 @@ def f(stage):
     return latsum.load_table(stage)[["rouge1_f", "rouge2_f", "rougeL_f"]].to_numpy()
 
 
-def test_gains_are_over_the_lead_and_over_the_mean_of_extracts_seeds(finished):
+def test_the_best_is_tested_against_all_and_all_against_the_lead(finished):
     found = {
         (system, other): gains
-        for system, other, gains in comparisons(open_run("test", stale=False))
+        for system, other, gains in comparisons(open_run("test", stale=False), "latent")
     }
-    others = ["oracle", "extract", "latent", "outside_test"]
-    assert list(found) == [*((system, "lead3") for system in others), ("latent", "extract")]
+    others = ["oracle", "extract", "outside_test"]
+    assert list(found) == [
+        *(("latent", other) for other in ["lead3", *others]),
+        *((system, "lead3") for system in others),
+    ]
     expected = (f("score_latent") - (f("score_extract@1") + f("score_extract@2")) / 2).mean(axis=0)
     assert expected.all()
     assert [gain.mean for gain in found["latent", "extract"]] == pytest.approx(expected)
@@ -163,9 +166,41 @@ def test_gains_are_over_the_lead_and_over_the_mean_of_extracts_seeds(finished):
 
 
 def test_the_wins_are_the_biggest_and_there_are_no_false_losses(finished):
-    groups = rows_to_show(open_run("test", stale=False))
+    groups = rows_to_show(open_run("test", stale=False), "outside_test")
     assert list(groups) == ["A random sample", "outside_test's biggest wins over lead3"]
     assert list(groups.values())[1] == f("score_lead3").mean(axis=1).argsort()[:3].tolist()
+
+
+def test_the_table_and_compare_say_which_mean_they_give(finished):
+    assert "bootstrap mean" in finished.latsum("results").stderr
+    assert "plain means" in finished.latsum("compare", "latent", "lead3").stdout
+
+
+def test_show_lists_any_systems_worst_and_best_documents(finished):
+    def listed(*options):
+        output = finished.latsum("show", *options).stdout
+        assert "\x1b" not in output
+        return re.findall(r"^([-+][\d.]+)  (.*)", output, re.M), output
+
+    gains = (f("score_extract@2") - f("score_oracle")).mean(axis=1)
+    ids = latsum.load_table("download").id
+    expected = [(f"{gains[row]:+z.1f}", ids[row]) for row in gains.argsort(kind="stable")]
+    pair = ("--system", "extract@2", "--against", "oracle")
+    assert listed("--worst", "9", *pair)[0] == expected
+    assert listed("--best", "1", *pair)[0] == expected[-1:]
+    best = json.loads(Path("results/best.json").read_text())["system"]
+    assert f"validation documents for {best} " in listed("--best", "1", "--split", "validation")[1]
+    assert "outside_test against lead3" in listed("--worst", "1", "--system", "outside_test")[1]
+    for options, message in {
+        "": "Give either an ID",
+        "copy --worst 1": "Give either an ID",
+        "--best 1 --system expect": "Those are: lead3, oracle",
+        "--best 1 --system extract@3": "no seed 3, only 1, 2",
+        "--best 1 --split train": "not on train",
+    }.items():
+        result = finished.latsum("show", *options.split())
+        assert result.exit_code
+        assert message in result.stderr
 
 
 def test_the_heat_map_is_the_reward_that_latent_trained_on(finished):
@@ -196,7 +231,8 @@ def test_show_prints_any_document_and_no_control_code(finished):
     assert "\x1b" not in output
     assert "<script>" in output
     assert len(re.findall(r"\[\[lead3\b", output)) == 3
-    assert "copy (train)" in finished.latsum("show", "copy").stdout
+    trained_on = latsum.load_table("download", "train").id[0]
+    assert f"{trained_on} (train)" in finished.latsum("show", trained_on).stdout
     missing = finished.latsum("show", "blank")
     assert missing.exit_code == 1
     assert "skipped.parquet" in missing.stderr
