@@ -18,6 +18,7 @@ from latsum.pipeline.base.scratch import HASH_MEMO, LOCK_FILE
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.graph import active_stages, makers
 from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, load_params, read_yaml
+from latsum.pipeline.project.corpus_copy import changed_original
 from latsum.pipeline.provenance import CODE_FILE, Record, digest, read_record, recipe_of
 
 logger = logging.getLogger(__name__)
@@ -75,6 +76,8 @@ class Workspace:
         """Whatever the state of the stages before it."""
         if record := read_record(self.root / stage.record_path):
             causes = [*self._changes(stage, record), *self._changed_files(stage, record)]
+            if "download.path" in stage.sources and (original := changed_original(self.root)):
+                causes.append(f"{original} has changed")
             stale = Stale(stage.label, _listed(causes, "; ")) if causes else None
         elif all((self.root / path).exists() for path in stage.output_paths()):
             stale = Stale(stage.label, "no record says what made it", has_record=False)

@@ -35,17 +35,22 @@ stale_option = click.option(
     metavar="C",
     help="Says train, validation or test. Default: `split`, if it does. '' for none.",
 )
-@click.option("--language", metavar="CODE", help="Such as de. Default: en.")
-@click.option("--sentence-per-line", is_flag=True, help="Each line of a document is a sentence.")
+@click.option("--language", metavar="CODE", help="Such as de. Default: found from the text.")
+@click.option(
+    "--sentence-per-line/--no-sentence-per-line",
+    default=None,
+    help="Whether each line of a document is a sentence. Default: found from the text.",
+)
 @click.option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: utf-8.")
 @click.option("--preset", metavar="NAME", help="Start from cpu, paper, table-cpu or table.")
 def init(folder: Path, data: Path | None, preset: str | None, **about_data: Any) -> None:
     """Create a project in DIR, with settings that suit your data.
 
     The data may be CSV, TSV, Excel, JSON, JSON Lines, Parquet, .story files, or .source and
-    .target files. It stays where it is. With no --data, the project runs on a small sample.
+    .target files. DVC keeps a copy, which follows your edits. With no --data, the project runs
+    on a small sample.
     """
-    given = {name: value for name, value in about_data.items() if value not in (None, False, ())}
+    given = {name: value for name, value in about_data.items() if value not in (None, ())}
     if given and data is None:
         option = next(iter(given)).removesuffix("s").replace("_", "-")
         raise click.UsageError(f"--{option} describes your data, so it needs --data.")

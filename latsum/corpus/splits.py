@@ -38,9 +38,13 @@ class SplitFile(NamedTuple):
     split: Split | None
 
 
+def is_url_list(path: PurePath) -> bool:
+    return path.name.lower() in _URL_LISTS
+
+
 def listed_splits(files: Iterable[Path]) -> dict[str, Split] | None:
     """Each story's split by id, if CNN/DailyMail's official URL lists are among the files."""
-    lists = [path for path in files if path.name.lower() in _URL_LISTS]
+    lists = [path for path in files if is_url_list(path)]
     if not lists:
         return None
     if absent := sorted(_URL_LISTS.keys() - {path.name.lower() for path in lists}):

@@ -26,8 +26,9 @@ class DataOptions:
     # None looks for a column named `id` or `split`; the empty string uses none.
     id_column: str | None = None
     split_column: str | None = None
-    language: str = "en"
-    sentence_per_line: bool = False
+    # None has these two found from the training documents.
+    language: str | None = None
+    sentence_per_line: bool | None = None
     encoding: str = "utf-8"
 
 

@@ -1,36 +1,61 @@
 """Params that suit a corpus's size and the length of its summaries."""
 
 import math
+from collections.abc import Sequence
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
+from latsum.corpus.records import Record
+from latsum.models.extractive.choosing import Length
 from latsum.pipeline.project.inspection import Findings
-from latsum.pipeline.project.lead_length import LeadLength
 from latsum.pipeline.project.params_file import Overlay
+from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.summaries.length import best_length
+from latsum.pipeline.stages.summaries.params import AUTO
+from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
 PAPER_SYSTEMS_OFF: Overlay = {
     "runs": {system: [] for system in ("extract", "latent", "latent_tuned", "latent_compress")}
 }
+_SYSTEMS_ON = ("lead", "lexrank", "textrank", "shipped", "oracle", "expect")
 _WORDS_IN_A_SHARD = 500_000
 
 
-def fitted_params(findings: Findings, lead: LeadLength, language: str) -> Overlay:
-    length, documents = lead.sentences, findings.kept["train"]
+class Lengths(NamedTuple):
+    lead: int  # the best number of opening sentences, which sizes the training
+    sentence_words: float  # the mean length of any sentence
+
+
+def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
+    tokenized = is_tokenized([record.document for record in sample])
+    reading: dict[str, Any] = {"tokenized": tokenized, "language": text.language}
+    documents = [
+        tokenize_document(record.document, sentence_per_line=text.sentence_per_line, **reading)
+        for record in sample
+    ]
+    references = [
+        ["\n".join(tokenize_reference(each, **reading)) for each in record.references]
+        for record in sample
+    ]
+
+    def leads(length: Length) -> list[str]:
+        return ["\n".join(s.tokens for s in each[: length.sentences]) for each in documents]
+
+    words = sum(len(record.document.split()) for record in sample)
+    lead = best_length(leads, references, text.language).sentences or 1
+    return Lengths(lead, words / max(1, sum(map(len, documents))))
+
+
+def fitted_params(findings: Findings, lengths: Lengths, language: str) -> Overlay:
+    length, documents = lengths.lead, findings.kept["train"]
     words = sorted(findings.document_words)
     # Training reads nine documents in ten to their end, within what two cores can afford.
-    long_document = words[len(words) * 9 // 10] / lead.sentence_words
+    long_document = words[len(words) * 9 // 10] / lengths.sentence_words
     paper_reads, expect_reads = (max(2 * length, _within(long_document, 50, n)) for n in (200, 500))
-    lead3, other_lead = ([1], []) if length == 3 else ([], [1])
     return {
-        "runs": {
-            "lead3": lead3,
-            "lead": other_lead,
-            **{system: [1] for system in ("lexrank", "textrank", "shipped", "oracle", "expect")},
-        },
+        "runs": {"lead3": [], **{system: [1] for system in _SYSTEMS_ON}},
         "download": {"shard_size": _within(_WORDS_IN_A_SHARD / mean(words), 10, 2_000)},
-        "lead": {"sentences": length},
-        "shipped": {"sentences": length},
-        "predict": {"sentences": length},
+        **{section: {"sentences": AUTO} for section in ("lead", "shipped", "predict")},
         "score": {"engine": "fast"},
         "expect": _expect_params(documents, sum(words), length, expect_reads, language),
         **_paper_params(documents, sum(words), length, paper_reads),

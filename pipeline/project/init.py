@@ -1,5 +1,6 @@
 """`latsum init`: make a project."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -9,7 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from latsum.errors import LatsumError
+from latsum.pipeline.base.scratch import remove
 from latsum.pipeline.params import PARAMS_FILE
+from latsum.pipeline.project.corpus_copy import CORPUS_FOLDER, take_copy
 from latsum.pipeline.project.data_options import DataOptions
 from latsum.pipeline.project.data_plan import DataPlan, plan_for_data
 from latsum.pipeline.project.fitting import PAPER_SYSTEMS_OFF
@@ -17,14 +20,17 @@ from latsum.pipeline.project.params_file import Overlay, apply_overlay, new_para
 from latsum.pipeline.project.presets import apply_preset, read_preset
 from latsum.pipeline.project.sync import sync_project
 
+logger = logging.getLogger(__name__)
+
 TEMPLATE = Path(__file__).parent / "template"
+_DVC_SETTINGS = {".dvc/config": "dvc-config", ".dvcignore": "dvcignore"}
 
 
 def create_project(folder: Path, preset: str | None, data: DataOptions | None = None) -> None:
     """With no data, the project is on the sample. After a failure, nothing of it is left."""
     if preset:
         read_preset(preset)
-    if folder.exists() and any(folder.iterdir()):
+    if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
         raise LatsumError(f"{folder} is not empty. Name a new or empty folder.")
     if not shutil.which("git"):
         raise LatsumError("A project needs `git`, which is not on the PATH.")
@@ -36,11 +42,29 @@ def create_project(folder: Path, preset: str | None, data: DataOptions | None = 
             _fit_to_data(folder, plan, preset)
         elif preset:
             apply_preset(preset, folder / PARAMS_FILE)
-        _call(["git", "init", "--quiet"], folder)
-        _call([sys.executable, "-m", "dvc", "init", "--quiet"], folder)
-        shutil.copyfile(TEMPLATE / "dvc-config", folder / ".dvc/config")
-        shutil.copyfile(TEMPLATE / "dvcignore", folder / ".dvcignore")
+        _start_git_and_dvc(folder)
+        if plan:
+            take_copy(plan.original, folder)
         sync_project(folder)
+    if plan:
+        logger.info(
+            "DVC holds a copy of %s in %s. `dvc push` will carry it, with all its columns.\n"
+            "Go on editing your own: `dvc repro` copies it again when it changes.",
+            plan.original,
+            folder / CORPUS_FOLDER,
+        )
+
+
+def _start_git_and_dvc(folder: Path) -> None:
+    # This answers 1 only within a repository that would track the project.
+    if _run(["git", "check-ignore", "--quiet", ".dvc/config"], folder).returncode != 1:
+        _call(["git", "init", "--quiet"], folder)
+    place = [] if (folder / ".git").exists() else ["--subdir"]
+    _call([sys.executable, "-m", "dvc", "init", "--quiet", *place], folder)
+    for name, template in _DVC_SETTINGS.items():
+        shutil.copyfile(TEMPLATE / template, folder / name)
+    # DVC has staged its own, so a plain `git commit` would leave analytics on in every clone.
+    _call(["git", "add", "--force", *_DVC_SETTINGS], folder)
 
 
 def _copy_template(folder: Path, *, with_sample: bool) -> None:
@@ -66,33 +90,32 @@ def _fit_to_data(folder: Path, plan: DataPlan, preset: str | None) -> None:
         for section, values in layer.items():
             overlay.setdefault(section, {}).update(values)
     apply_overlay(overlay, folder / PARAMS_FILE)
-    for link, target in plan.links.items():
-        (folder / link).parent.mkdir(exist_ok=True)
-        (folder / link).symlink_to(target)
 
 
 @contextmanager
 def _undone_on_failure(folder: Path) -> Iterator[None]:
-    """The folder is new or empty, so all that it then holds is ours."""
+    """The folder is new or empty, so all that it then holds is ours, but for a `.git` it had."""
     folder = folder.resolve()
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
+    before = set(folder.iterdir())
     try:
         yield
     except BaseException:
-        for path in folder.iterdir():
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+        _run(["git", "reset", "--quiet", "--", ".dvc", ".dvcignore"], folder)
+        for path in set(folder.iterdir()) - before:
+            remove(path)
         for path in made:
             path.rmdir()
         raise
 
 
-def _call(command: list[str], folder: Path) -> None:
+def _run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     # DVC would report its own `init`, before there is a config that says not to.
     quiet = {**os.environ, "DVC_NO_ANALYTICS": "1"}
-    result = subprocess.run(command, cwd=folder, env=quiet, capture_output=True, text=True)
-    if result.returncode:
+    return subprocess.run(command, cwd=folder, env=quiet, capture_output=True, text=True)
+
+
+def _call(command: list[str], folder: Path) -> None:
+    if (result := _run(command, folder)).returncode:
         raise LatsumError(f"`{' '.join(command)}` failed in {folder}: {result.stderr.strip()}")

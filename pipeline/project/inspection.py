@@ -1,13 +1,19 @@
 """Read a user's corpus once, as `download` will, and measure what its settings depend on."""
 
 import random
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from latsum.corpus.records import Record, Skipped, Split
 from latsum.corpus.sources import Corpus, Draw, read_corpus
+from latsum.text.tokenize import is_tokenized, tokenize_document
 
 SAMPLE_SIZE = 200
+
+_LINE_END = re.compile(r"""[.!?…।؟]["'’”“»«)]*\s*$""")
+_INNER_END = re.compile(r"""[^\W\d]{4}[.!?]["'’”“»«)]* +\w""")
 
 
 @dataclass
@@ -46,3 +52,30 @@ def _opening(record: Record) -> Record:
     """Enough of the document for any lead that could suit its summary."""
     characters = min(2_000 + 3 * max(map(len, record.references)), 30_000)
     return replace(record, document=record.document[:characters])
+
+
+def has_a_sentence_a_line(findings: Findings, language: str) -> bool:
+    """Whether the documents are lists of sentences, or lines that splitting would spoil."""
+    if 2 * findings.sentence_lists > findings.kept.total():
+        return True
+    texts = [record.document for record in findings.sample]
+    lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    ended = sum(bool(_LINE_END.search(line[-20:])) for line in lines) / len(lines)
+    several = sum(bool(_INNER_END.search(line)) for line in lines) / len(lines)
+    capitals = sum(line[0].isupper() for line in lines) / len(lines)
+    # Paragraphs often hold several sentences, and wrapped lines seldom end or begin one.
+    if len(lines) < 3 * len(texts) or several > 0.05 or (ended < 0.6 and capitals < 0.9):
+        return False
+    # A model remembers this, and would take a new paragraph for one sentence. So it must matter.
+    return _share_found(lines, texts, language) < 0.98
+
+
+def _share_found(lines: Sequence[str], texts: Sequence[str], language: str) -> float:
+    """Of the lines, those that the splitter gives as sentences anyway."""
+    tokenized = is_tokenized(texts)
+    found = {
+        text[sentence.start : sentence.end]
+        for text in texts
+        for sentence in tokenize_document(text, tokenized=tokenized, language=language)
+    }
+    return sum(line in found for line in lines) / len(lines)

@@ -12,6 +12,7 @@ from latsum.pipeline.base.launch import Runtime
 from latsum.pipeline.base.scratch import sweep
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.project.check import check_project
+from latsum.pipeline.project.corpus_copy import follow_original
 from latsum.pipeline.run.dispatcher import Dispatcher
 from latsum.pipeline.run.failures import explained
 from latsum.pipeline.run.runner import launched
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def prefill() -> None:
+    follow_original()
     workspace = check_project()
     with explained("Prefilling", "latsum prefill"):
         sweep()

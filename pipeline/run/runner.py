@@ -12,6 +12,7 @@ from latsum.pipeline.base.scratch import SCRATCH_ROOT, Scratch, sweep
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.params import Params, load_params, read_yaml
 from latsum.pipeline.project.check import check_lock, check_project
+from latsum.pipeline.project.corpus_copy import follow_original
 from latsum.pipeline.provenance import (
     CODE_FILE,
     Record,
@@ -29,6 +30,8 @@ logger = logging.getLogger(__name__)
 
 def run_stage(label: str) -> None:
     started = time.monotonic()
+    if label == "code":
+        follow_original()
     workspace = check_project()
     if label == "code":
         check_lock(workspace)

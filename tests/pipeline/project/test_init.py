@@ -1,46 +1,15 @@
-import json
 import logging
-import random
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
-from latsum.cli import main
 from latsum.errors import LatsumError
-from latsum.pipeline import project as projects
 from latsum.pipeline.params import load_params
-from latsum.pipeline.project.data_options import DataOptions
-from latsum.pipeline.project.data_plan import plan_for_data
-from latsum.pipeline.project.lead_length import lead_scores
-from latsum.rouge.fast import score_documents
-from tests.pipeline.conftest import Project
-
-COLUMNS = ("--document-column", "text", "--summary-column", "gist")
-
-
-def reports(count, length=3):
-    """Each summary is the first `length` of its document's nine sentences."""
-    rows = []
-    for n in range(count):
-        sentences = [f"The pump{n}x{i} and seal{n}x{i} failed." for i in range(9)]
-        rows.append({"text": " ".join(sentences), "gist": "\n".join(sentences[:length])})
-    return rows
-
-
-def save(rows, name="data.jsonl"):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return Path(name)
-
-
-def plan(rows, **options):
-    return plan_for_data(DataOptions(save(rows), "text", ["gist"], **options), Path("new"))
-
-
-def init(*arguments):
-    return CliRunner().invoke(main, ["init", *map(str, arguments)], catch_exceptions=False)
+from latsum.pipeline.project import corpus_copy
+from latsum.pipeline.project import init as projects
+from tests.pipeline.project.corpora import COLUMNS, init, reports, save
+from tests.pipeline.projects import NO_SYSTEM, Project
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +21,8 @@ def _in_a_new_folder(tmp_path, monkeypatch, caplog):
 @pytest.fixture
 def without_git_and_dvc(monkeypatch):
     """Starting DVC takes most of the time that `init` does."""
-    monkeypatch.setattr(projects, "_call", lambda _, folder: (folder / ".dvc").mkdir(exist_ok=True))
+    monkeypatch.setattr(projects, "_start_git_and_dvc", lambda folder: None)
+    monkeypatch.setattr(corpus_copy, "_add_to_dvc", lambda root, is_large: None)
 
 
 def test_dvc_tracks_data_at_an_odd_relative_path(tmp_path):
@@ -67,9 +37,9 @@ def test_dvc_tracks_data_at_an_odd_relative_path(tmp_path):
     assert project.repro("download") == ["download"]
     train = pd.read_parquet(project.folder / "data/download/train.parquet")
     assert f"{len(train)} train, " in result.stderr
-    assert project.dvc("status", "--quiet", "download").returncode == 0
     save(reports(31), data)
-    assert project.dvc("status", "--quiet", "download").returncode == 1
+    assert project.repro("download") == ["download"]
+    assert project.dvc("status", "--quiet", "download", "corpus.dvc").returncode == 0
 
 
 def test_the_params_are_plain_and_the_papers_systems_are_one_away(without_git_and_dvc):
@@ -78,9 +48,9 @@ def test_the_params_are_plain_and_the_papers_systems_are_one_away(without_git_an
     params, text = load_params(file), file.read_text()
     running = {system for system, seeds in params.runs.items() if seeds}
     assert running == {"lead", "lexrank", "textrank", "shipped", "oracle", "expect"}
-    assert [params[name].sentences for name in ("lead", "shipped", "predict")] == [5, 5, 5]
+    assert [params[name].sentences for name in ("lead", "shipped", "predict")] == ["auto"] * 3
     assert (params["extractor"].validation_sentences, params["score"].engine) == (5, "fast")
-    assert text.count("#") == (projects.TEMPLATE / "params.yaml").read_text().count("#")
+    assert "# auto fits it on validation" in text
     file.write_text(text.replace("  extract: []", "  extract: [1]"))
     assert load_params(file).runs["extract"] == [1]
 
@@ -89,11 +59,11 @@ def test_a_preset_wins_over_fitted_sizes_but_not_over_the_data(without_git_and_d
     init("new", "--data", save(reports(30, length=5)), *COLUMNS, "--preset", "paper")
     params = load_params(Path("new/params.yaml"))
     assert (params["extractor"].hidden_size, params["predict"].sentences) == (300, 3)
-    assert (params.runs["extract"], params["lead"].sentences) == ([1], 5)
+    assert (params.runs["extract"], params["lead"].sentences) == ([1], "auto")
     assert params["download"].source == "file"
 
 
-def test_a_lone_pair_of_files_is_linked_so_that_both_are_tracked(without_git_and_dvc, monkeypatch):
+def test_a_lone_pair_of_files_is_copied_so_that_both_are_tracked(without_git_and_dvc, monkeypatch):
     Path("test.source").write_text("".join(row["text"] + "\n" for row in reports(20)))
     Path("test.target").write_text("The pump failed.\n" * 20)
     assert init("new", "--data", "test.source").exit_code == 0
@@ -164,64 +134,57 @@ def test_nothing_is_overwritten_or_made_inside_the_data():
     assert sorted(Path().rglob("*")) == [data.parent, data]
 
 
-@pytest.mark.parametrize("length", [1, 3, 7])
-def test_the_lengths_fit_the_summaries(length):
-    fitted = plan(reports(20, length)).fitted
-    assert fitted["predict"]["sentences"] == length
-    assert (fitted["runs"]["lead3"], fitted["runs"]["lead"]) == (
-        ([1], []) if length == 3 else ([], [1])
-    )
-    assert 1 <= fitted["expect"]["fewest_sentences"] <= length < fitted["expect"]["most_sentences"]
+def test_german_is_found_and_its_sentences_stay_whole(without_git_and_dvc, monkeypatch):
+    sentences = ["Am 4. Mai fiel die Pumpe aus.", "Die Ursache war z. B. ein defektes Ventil."]
+    rows = [
+        {"text": f"{' '.join(sentences)} Das Werk {n} stand still.", "gist": f"Werk {n} stand."}
+        for n in range(20)
+    ]
+    assert "German (de)" in init("new", "--data", save(rows), *COLUMNS).stderr
+    monkeypatch.chdir("new")
+    Project(Path()).run("download", "tokenize")
+    assert list(pd.read_parquet("data/tokenize/train.parquet").originals[0][:2]) == sentences
 
 
-def test_only_english_starts_from_the_shipped_model():
-    english, german = (plan(reports(9), language=code).fitted for code in ("en", "de"))
-    assert (english["expect"]["start_from"], german["expect"]["start_from"]) == ("shipped", None)
+def test_analytics_are_off_in_what_is_staged(untouched):
+    assert "analytics = false" in untouched.call("git", "show", ":.dvc/config").stdout
+    assert untouched.call("git", "diff", "--quiet").returncode == 0
 
 
-def test_held_out_summaries_do_not_choose_the_length():
-    held_out = reports(21, 6)[3:]
-    parts = {"train": reports(3, 2), "validation": held_out[:9], "test": held_out[9:]}
-    rows = [{**row, "split": split} for split, part in parts.items() for row in part]
-    assert plan(rows).fitted["predict"]["sentences"] == 2
+@pytest.fixture
+def repository():
+    outer = Project(Path.cwd())
+    outer.call("git", "init")
+    Path(".gitignore").write_text("data/\n*.lock\nignored/\n")
+    return outer
 
 
-def test_three_documents_are_enough_and_their_ids_can_be_ignored():
-    download = plan([{**row, "id": 1} for row in reports(3)], id_column="").reading["download"]
-    assert download["id_column"] is None
+def test_within_a_repository_the_project_is_a_subfolder(repository, monkeypatch):
+    assert init("studies/new").exit_code == 0
+    assert not Path("studies/new/.git").exists()
+    project = Project(Path("studies/new").resolve())
+    project.set(runs=NO_SYSTEM | {"lead3": [1]}, score={"engine": "fast"})
+    assert project.repro("download") == ["download"]
+    repository.commit()
+    tracked = project.call("git", "ls-files").stdout.split()
+    assert {".dvc/config", "dvc.lock", "data/sample/test.jsonl"} <= set(tracked)
+    assert not any(name.startswith("data/download") for name in tracked)
+    project.run_all()
+    monkeypatch.chdir(project.folder)
+    assert "lead3" in project.latsum("results").stdout
 
 
-def test_a_leads_score_is_the_official_rouge_1():
-    rng = random.Random(1)
-
-    def texts(count):
-        vocabulary = ["pump", "pumps", "failed", "fails", "the", "seal", "a"]
-        return [" ".join(rng.choices(vocabulary, k=rng.randint(1, 6))) for _ in range(count)]
-
-    for _ in range(30):
-        sentences, references = texts(4), texts(rng.randint(1, 3))
-        leads = ["\n".join(sentences[:count]) for count in range(1, 5)]
-        official = score_documents(leads, [references] * 4)[:, 0, 2]
-        assert lead_scores(sentences, references, "en") == pytest.approx(official, abs=2e-5)
+def test_a_folder_that_the_repository_ignores_gets_its_own(repository):
+    assert init("ignored/new").exit_code == 0
+    assert Path("ignored/new/.git").is_dir()
 
 
-GERMAN = "Die Pumpe fiel am Montag aus. Das Wasser stand in der Halle."
+def test_a_failure_leaves_an_empty_repository_as_it_was(repository, monkeypatch):
+    def fail(folder):
+        raise LatsumError("The disk is full.")
 
-
-@pytest.mark.parametrize(
-    ("change", "options", "hint"),
-    [
-        (lambda text: text, {}, None),
-        (lambda text: text.replace(" and ", " and\n"), {}, None),
-        (lambda text: text.replace(". ", ".\n"), {}, "--sentence-per-line"),
-        (lambda text: text.replace(". ", ".\n"), {"sentence_per_line": True}, None),
-        (lambda text: f"{text[:11]} {GERMAN * 3}", {}, "--language"),
-        (lambda text: f"{text[:11]} {GERMAN * 3}", {"language": "de"}, None),
-        (lambda text: str(text.split(". ")), {}, "lists saved as text"),
-        (lambda text: text[:9], {}, "swapped"),
-    ],
-)
-def test_a_hint_is_given_only_where_it_applies(caplog, change, options, hint):
-    plan([{**row, "text": change(row["text"])} for row in reports(100)], **options)
-    warnings = [r.getMessage() for r in caplog.records if r.levelno == logging.WARNING]
-    assert [hint in warning for warning in warnings] == ([True] if hint else [])
+    Path(".gitignore").unlink()
+    monkeypatch.setattr(projects, "sync_project", fail)
+    assert "The disk is full" in init(".").stderr
+    assert list(Path().iterdir()) == [Path(".git")]
+    assert repository.call("git", "ls-files").stdout == ""

@@ -1,0 +1,162 @@
+"""The project's copy of a user's corpus: DVC holds it, and it follows the original.
+
+A link to the original would not do. DVC replaces a symbolic link with a copy, and an edit through
+a hard link would change what its cache holds.
+"""
+
+import json
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+from latsum.corpus.formats.parallel import is_parallel, pair_of
+from latsum.corpus.formats.stories import is_archive, is_story, list_files
+from latsum.corpus.layouts import Layout, find_layout
+from latsum.corpus.splits import is_url_list
+from latsum.errors import LatsumError
+from latsum.pipeline.base.files import content_hash, files_in, md5, stamp
+from latsum.pipeline.base.scratch import SCRATCH_ROOT, remove
+from latsum.pipeline.params import PARAMS_FILE, load_params
+from latsum.section import Section
+from latsum.whole_files import write_whole
+
+logger = logging.getLogger(__name__)
+
+CORPUS_FOLDER = Path("corpus")
+# Git ignores it, so a clone has only the copy.
+ORIGINAL_FILE = Path("corpus.original.json")
+# A larger copy shares its bytes with DVC's cache, which makes it read-only.
+LINKED_BYTES = 50_000_000
+
+# From each file's name within the copy to where it lies.
+Files = Mapping[str, Path]
+
+
+class Original(Section):
+    """As it was when it was last copied."""
+
+    format_version: int = 1
+    path: str
+    stamp: str
+    digest: str
+
+
+def path_of_copy(layout: Layout) -> Path:
+    """For `download.path`. A lone table stays lone, so that its name gives it no split."""
+    is_folder = layout.path.is_dir() or layout.kind == "parallel"
+    return CORPUS_FOLDER if is_folder else CORPUS_FOLDER / layout.path.name
+
+
+def take_copy(path: Path, root: Path) -> None:
+    from dvc.fs import generic, localfs
+
+    # A link to a file keeps its own name, whose suffix gives the format.
+    original = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    files_stamp = _stamp(original)  # first, so that an edit during the copy shows next time
+    files = _files_to_copy(original)
+    partial, copy = root / SCRATCH_ROOT / ".corpus", root / CORPUS_FOLDER
+    remove(partial)
+    for name, file in files.items():
+        (partial / name).parent.mkdir(parents=True, exist_ok=True)
+        source, target = str(file.resolve()), str(partial / name)
+        generic.transfer(localfs, source, localfs, target, links=["reflink", "copy"])
+    remove(copy)
+    partial.rename(copy)
+    _add_to_dvc(root, is_large=sum(file.stat().st_size for file in files.values()) > LINKED_BYTES)
+    _remember(Original(path=str(original), stamp=files_stamp, digest=_digest_of_copy(root)), root)
+
+
+def follow_original(root: Path = Path()) -> None:
+    """Copy it again if it has changed. This runs at the start of every `dvc repro`."""
+    if not (known := _followed(root)):
+        return
+    if not Path(known.path).exists():
+        logger.warning(
+            "%s is gone, so this run reads the copy in %s/. If it has moved, put its new path in "
+            "%s. To make the copy the corpus, delete that file.",
+            *(known.path, CORPUS_FOLDER, ORIGINAL_FILE),
+        )
+        return
+    if (files_stamp := _stamp(Path(known.path))) == known.stamp:
+        return
+    digest = _digest(_files_to_copy(Path(known.path)))
+    if digest == known.digest:
+        _remember(known.model_copy(update={"stamp": files_stamp}), root)
+        return
+    if (root / CORPUS_FOLDER).exists() and _digest_of_copy(root) not in (known.digest, digest):
+        raise LatsumError(
+            f"Both {known.path} and its copy in {CORPUS_FOLDER}/ have changed. To go on with the "
+            f"first, delete {CORPUS_FOLDER}/. To go on with the copy, delete {ORIGINAL_FILE}."
+        )
+    logger.info("%s has changed. Copying it to %s/.", known.path, CORPUS_FOLDER)
+    take_copy(Path(known.path), root)
+
+
+def changed_original(root: Path = Path()) -> str | None:
+    """Its path, if it holds an edit that the next `dvc repro` will take."""
+    if not (known := _followed(root)) or not Path(known.path).exists():
+        return None
+    original = Path(known.path)
+    is_same = _stamp(original) == known.stamp or _digest(_files_to_copy(original)) == known.digest
+    return None if is_same else known.path
+
+
+def _followed(root: Path) -> Original | None:
+    if not (file := root / ORIGINAL_FILE).exists():
+        return None
+    if not Path(load_params(root / PARAMS_FILE)["download"].path).is_relative_to(CORPUS_FOLDER):
+        return None
+    try:
+        return Original.model_validate_json(file.read_bytes())
+    except ValueError as error:
+        raise LatsumError(
+            f"{file} is damaged. Mend it, or delete it to make {CORPUS_FOLDER}/ the corpus."
+        ) from error
+
+
+def _remember(original: Original, root: Path) -> None:
+    write_whole(root / ORIGINAL_FILE, (json.dumps(original.model_dump(), indent=2) + "\n").encode())
+
+
+def _files_to_copy(original: Path) -> Files:
+    """Only those that are read: whatever else lies in the folder must not be pushed."""
+    layout = find_layout(original)
+    if not original.is_dir():
+        if layout.kind == "parallel":
+            return {f"all{file.suffix}": file for file in pair_of(original)}
+        return {original.name: original}
+    if layout.kind == "stories":
+        names = (file.relative_to(original) for file in list_files(original))
+        files = [original / n for n in names if is_story(n) or is_archive(n) or is_url_list(n)]
+    elif layout.kind == "parallel":
+        files = [file for source in layout.files for file in pair_of(source.path)]
+    else:
+        files = [table.path for table in layout.files]
+    return {file.relative_to(original).as_posix(): file for file in files}
+
+
+def _stamp(original: Path) -> str:
+    return stamp(pair_of(original) if original.is_file() and is_parallel(original) else [original])
+
+
+def _digest(files: Files) -> str:
+    hashes = sorted((name, content_hash(file)) for name, file in files.items())
+    return md5(json.dumps(hashes).encode()).hexdigest()
+
+
+def _digest_of_copy(root: Path) -> str:
+    copy = root / CORPUS_FOLDER
+    return _digest({file.relative_to(copy).as_posix(): file for file in files_in(copy)})
+
+
+def _add_to_dvc(root: Path, *, is_large: bool) -> None:
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
+    config = {"cache": {"type": "hardlink,copy"}} if is_large else {}
+    try:
+        with Repo(str(root), config=config) as repo:
+            repo.scm_context.quiet = True
+            repo.add(str((root / CORPUS_FOLDER).resolve()))
+    except DvcException as error:
+        raise LatsumError(f"DVC could not take {root / CORPUS_FOLDER}: {error}") from error
