@@ -96,6 +96,10 @@ def is_as_loaded(file: Path) -> bool:
     return _size_and_time(file) == _AT_START.get(file)
 
 
+def is_package_as_loaded() -> bool:
+    return {file: _size_and_time(file) for file in files_in(PACKAGE)} == _AT_START
+
+
 @cache
 def package_digest() -> str:
     return md5(repr([content_hash(file) for file in _AT_START]).encode()).hexdigest()

@@ -25,8 +25,8 @@ class Runtime(Section):
     """in place of device, as in ["cuda:0", "cuda:1"]"""
     scheduler: Annotated[str, Field(pattern=SCHEDULER_URLS)] | None = None
     """the URL of a `latsum scheduler`, for workers on other machines"""
-    worker_wait: PositiveFloat = 600
-    """how many seconds work may wait with no such worker alive"""
+    worker_wait: PositiveFloat | None = 600
+    """how many seconds work may wait with no such worker alive; null for a queue"""
     checkpoint_seconds: NonNegativeFloat = 60
     """the most training that a crash can lose"""
 

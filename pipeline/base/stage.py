@@ -134,6 +134,10 @@ class Stage(luigi.Task):
             raise LatsumError(f"{self.system} needs a {base.__name__}, which {kind} is not.")
         return kind
 
+    def needs_own_host(self) -> bool:
+        """Whether it reads what only the run's machine may reach: the user's files, or the web."""
+        return not self.inputs
+
     # What Luigi calls.
 
     def requires(self) -> Sequence[luigi.Task]:

@@ -32,7 +32,7 @@ def prefill() -> None:
             while (stage := plan.next_stage()) or plan.undone:
                 if stage is None:
                     plan.finish(dispatcher.wait())
-                elif stage.complete() or not stage.inputs:  # only this machine may see the corpus
+                elif stage.complete() or stage.needs_own_host():
                     stage.finish_here()
                     plan.finish(stage)
                 else:

@@ -49,7 +49,8 @@ def run_stage(label: str) -> None:
         if stage.complete():
             logger.info("%s is ready in scratch.", label)
         else:
-            _hand_out(stage)
+            if not stage.needs_own_host():
+                _hand_out(stage)
             stage.finish_here()
         _publish(stage)
     logger.info("%s took %.1f s.", label, time.monotonic() - started)

@@ -1,13 +1,16 @@
-"""Luigi's central scheduler: serve it, or reach it."""
+"""Luigi's central scheduler: serve it, reach it, or share one with this machine's processes."""
 
 import logging
 import os
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any
 
-import luigi.configuration
+from luigi.configuration import get_config
 from luigi.rpc import RemoteScheduler, RPCError
 from luigi.scheduler import WORKER_STATE_ACTIVE, Scheduler
 
@@ -15,11 +18,14 @@ from latsum.errors import LatsumError
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.2
+POLL_SECONDS, PING_SECONDS = 0.1, 0.5
 
 
-class _Forgetful(Scheduler):
-    """Runs hand in their tasks again after a restart, so no pickle of them is kept."""
+class _Scheduler(Scheduler):
+    """The run decides what is tried again, and hands in its tasks anew after a restart."""
+
+    def __init__(self, worker_timeout: float) -> None:
+        super().__init__(worker_disconnect_delay=worker_timeout, retry_delay=-1)
 
     def load(self) -> None:
         pass
@@ -32,21 +38,25 @@ def serve(address: str, port: int, worker_timeout: float) -> None:
     from luigi.server import run
 
     logger.info("Starting luigid at http://%s:%d. It has no authentication.", address, port)
-    run(port, address, scheduler=_Forgetful(worker_disconnect_delay=worker_timeout))
+    run(port, address, scheduler=_Scheduler(worker_timeout))
 
 
 @contextmanager
 def connected(url: str | None, name: str) -> Iterator[Any]:
     """Join it under `name`. With no URL, the same scheduler runs within this process."""
+    logging.getLogger("luigi-interface").setLevel(logging.CRITICAL)
     if url is None:
-        yield _Forgetful(worker_disconnect_delay=float("inf"))
+        local = _Scheduler(float("inf"))
+        yield _OneAtATime(lambda method, args, kwargs: getattr(local, method)(*args, **kwargs))
         return
-    # Luigi would try for a minute, with a traceback for each try.
-    for key, value in {"attempts": "10", "wait": "1"}.items():
-        luigi.configuration.get_config().set("core", f"rpc-retry-{key}", value)
-    luigi.configuration.get_config().set("core", "rpc-log-retries", "false")
+    # Luigi would try for a minute.
+    config, retries = get_config(), {"rpc-retry-attempts": "10", "rpc-retry-wait": "1"}
+    for key, value in retries.items():
+        config.set("core", key, value)
+    scheduler: Any = RemoteScheduler(url)
+    for key in retries:  # or else `luigi.build` warns that it does not know them
+        config.remove_option("core", key)
     try:
-        scheduler: Any = RemoteScheduler(url)
         scheduler.ping(worker=name)
         yield scheduler
     except RPCError as error:
@@ -54,11 +64,47 @@ def connected(url: str | None, name: str) -> Iterator[Any]:
         raise LatsumError(message) from error
 
 
+def answer_through(pipe: Connection, scheduler: Any) -> None:
+    """A pipe, since any user of the machine could reach a port."""
+    with pipe, suppress(EOFError, ConnectionError):
+        while True:
+            method, args, kwargs = pipe.recv()
+            pipe.send(getattr(scheduler, method)(*args, **kwargs))
+
+
+def reached_through(pipe: Connection) -> Any:
+    """The scheduler of this process's parent, with which this process ends."""
+
+    def ask(*call: Any) -> Any:
+        try:
+            pipe.send(call)
+            return pipe.recv()
+        except (EOFError, ConnectionError):
+            os._exit(1)
+
+    logging.getLogger("luigi-interface").setLevel(logging.CRITICAL)
+    return _OneAtATime(ask)
+
+
+class _OneAtATime:
+    """A scheduler that threads may share."""
+
+    def __init__(self, call: Callable[[str, Any, Any], Any]) -> None:
+        self._call, self._lock = call, threading.Lock()
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return partial(self._locked, method)
+
+    def _locked(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        with self._lock:
+            return self._call(method, args, kwargs)
+
+
 def new_name(role: str) -> str:
     return f"{role}-{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}"
 
 
-def alive(scheduler: Any) -> dict[str, dict[str, Any]]:
+def alive(scheduler: Any) -> set[str]:
     """The workers, and the runs, which Luigi counts among them."""
     listed = scheduler.worker_list(include_running=False)
-    return {each["name"]: each for each in listed if each["state"] == WORKER_STATE_ACTIVE}
+    return {each["name"] for each in listed if each["state"] == WORKER_STATE_ACTIVE}

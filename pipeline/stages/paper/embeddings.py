@@ -41,6 +41,9 @@ class Embeddings(Stage):
     folder = "data/embeddings/seed-{seed}"
     is_heavy = True
 
+    def needs_own_host(self) -> bool:
+        return self.params(EmbeddingsParams).source != "corpus"
+
     def produce(self, folder: Path) -> None:
         words = list(stream_column(self.path("vocabulary") / "vocabulary.parquet", "word"))
         vectors, found = self._vectors(words)

@@ -128,7 +128,7 @@ def test_a_death_among_local_workers_leaves_no_process_behind(project, start, vi
     assert len(workers) == 2
 
     os.kill(workers[0].pid if victim == "worker" else run.process.pid, signal.SIGKILL)
-    assert ("A worker died in tokenize, shard" in run.fails()) == (victim == "worker")
+    assert ("A worker died in tokenize" in run.fails()) == (victim == "worker")
     until(lambda: not any(map(is_working, workers)))
 
 

@@ -4,13 +4,14 @@ import re
 import shutil
 import signal
 import socket
+from pathlib import Path
 
 import psutil
 import pytest
 
+from latsum.corpus import downloads
 from latsum.pipeline.base.files import PACKAGE
 from latsum.pipeline.base.launch import Runtime
-from tests.pipeline.processes import until
 from tests.pipeline.projects import EACH_KIND, NO_SYSTEM, QUICK, digest
 
 
@@ -141,12 +142,46 @@ def test_a_worker_drops_the_training_of_a_run_that_was_interrupted(project, clus
     project.set(runtime={"scheduler": cluster.url})
     worker, run = cluster.worker(), start(project, "latsum", "run", "expect@1")
     run.until(lambda: list(project.folder.glob(".scratch/expect@1/*/checkpoint.pt")))
-    children = psutil.Process(worker.process.pid).children()
-    (trainer,) = (child for child in children if "--multiprocessing-fork" in child.cmdline())
     run.signal_all(signal.SIGINT)
     assert "was interrupted" in run.fails()
-    until(lambda: not trainer.is_running())
-    assert not worker.has_ended
+    worker.until(lambda: worker.output.count("has joined") == 2)
+    project.set(expect={"epochs": 1})
+    start(project, "latsum", "run", "expect@1").succeeds()
+
+
+@pytest.mark.slow
+def test_on_sigterm_a_worker_hands_its_training_back(project, cluster, start):
+    project.set(expect={"epochs": 10_000}, runtime={"scheduler": None})
+    project.run("download", "tokenize", "oracle")
+    project.set(runtime={"scheduler": cluster.url})
+    first, run = cluster.worker(), start(project, "latsum", "run", "expect@1")
+    run.until(lambda: list(project.folder.glob(".scratch/expect@1/*/checkpoint.pt")))
+    first.signal_all(signal.SIGTERM)
+    first.succeeds()
+    cluster.worker().says("Going on from step")
+    assert "died" not in run.output
+
+
+@pytest.mark.slow
+def test_a_waiting_worker_takes_up_an_edit_of_the_shared_code(project, cluster, start):
+    with_other_code(project)
+    start(project, "latsum", "run", "download").succeeds()
+    worker = cluster.worker()
+    with (project.folder / "latsum/pipeline/stages/corpus/tokenize.py").open("a") as source:
+        source.write("print('The new code runs.')\n")
+    start(project, "latsum", "run", "tokenize").succeeds()
+    assert "The new code runs." in worker.output
+
+
+def test_the_runs_own_host_downloads_the_vectors(project, cluster, monkeypatch):
+    project.set(runs={"extract": [1]}, runtime={"scheduler": None})
+    project.run("download", "tokenize", "vocabulary@1")
+    Path("words.vec").write_text("1 2\nthe 0.5 1.5\n")
+    monkeypatch.setattr(downloads, "fetch", lambda *_, **__: Path("words.vec"))
+    project.set(runtime={"scheduler": cluster.url, "worker_wait": 0.1})
+    assert "No worker has been alive" in project.latsum("run", "embeddings@1").stderr
+    project.set(embeddings={"source": "url", "dimension": 2})
+    project.run("embeddings@1")
 
 
 def test_a_run_with_no_worker_gives_up(project, cluster, start):
