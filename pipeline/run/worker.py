@@ -46,7 +46,7 @@ class Assistant:
     def work(self) -> None:
         """Until it is dismissed or needs a restart."""
         Job.take = self.take
-        self.worker: Any = luigi.worker.Worker(
+        self.worker = luigi.worker.Worker(
             self,
             self.name,
             assistant=True,
@@ -56,7 +56,8 @@ class Assistant:
             ping_interval=PING_SECONDS,
             send_failure_email=False,
         )
-        self.worker._get_work_response_history = deque(maxlen=1)  # it would keep every poll
+        # It would keep every poll, for a summary that is never printed.
+        self.worker._get_work_response_history = deque(maxlen=1)  # type: ignore[assignment]
         with self.worker:
             self.worker.run()
 

@@ -74,7 +74,8 @@ def test_a_killed_workers_training_goes_to_another_and_repro_only_publishes(
     other.signal_all(signal.SIGINT)
     other.succeeds()
     published = start(project, "dvc", "repro").succeeds()  # with no worker left
-    assert published.count("is ready in scratch") == published.count("Running stage") - 1
+    ready = set(re.findall(r"(\S+) is ready in scratch", published))
+    assert set(re.findall(r"Running stage '(\S+)'", published)) - ready == {"code", "report"}
     assert project.outputs() == alone
     assert "ready in scratch: 0" in start(project, "latsum", "prefill").succeeds()
 
@@ -165,7 +166,8 @@ def test_on_sigterm_a_worker_hands_its_training_back(project, cluster, start):
 @pytest.mark.slow
 def test_a_waiting_worker_takes_up_an_edit_of_the_shared_code(project, cluster, start):
     with_other_code(project)
-    start(project, "latsum", "run", "download").succeeds()
+    for command in (["sync"], ["run", "download"]):
+        start(project, "latsum", *command).succeeds()
     worker = cluster.worker()
     with (project.folder / "latsum/pipeline/stages/corpus/tokenize.py").open("a") as source:
         source.write("print('The new code runs.')\n")
@@ -232,7 +234,7 @@ def test_a_queued_experiment_uses_the_workers(project, cluster, start, tmp_path)
     project.set(runs=NO_SYSTEM | {"lead": [1]})
     project.commit()
     worker = cluster.worker()
-    start(project, "dvc", "exp", "run", "--queue", "-S", "lead.sentences=1").succeeds()
+    start(project, "dvc", "exp", "run", "--queue", "-S", "+lead.sentences=1").succeeds()
     start(project, "dvc", "exp", "run", "--run-all").succeeds()
     assert "Success" in project.dvc("queue", "status").stdout
     assert "Taking predict_lead@1" in worker.output
