@@ -10,8 +10,11 @@ from click.testing import CliRunner
 from ruamel.yaml import YAML
 
 from latsum.cli import main
+from latsum.corpus.records import SPLITS
+from latsum.pipeline.base.tables import write_rows
 from latsum.pipeline.graph import active_stages
 from latsum.pipeline.params import load_params
+from latsum.pipeline.stages.corpus.download import DOCUMENTS
 from latsum.pipeline.systems import SYSTEMS
 
 ENVIRONMENT = Path(sys.prefix)
@@ -69,11 +72,23 @@ class Project:
             entry.get("do", entry)["frozen"] = True
         yaml.dump(document, file)
 
+    def give_corpus(self, rows):
+        """The same documents and references in every split, which `download` would not allow."""
+        (self.folder / "data/download").mkdir()
+        for split in SPLITS:
+            table = [
+                {"id": f"{split}{number}", "document": document, "references": references}
+                for number, (document, references) in enumerate(rows)
+            ]
+            write_rows(self.folder / f"data/download/{split}.parquet", DOCUMENTS, table)
+        self.freeze("download")
+
     @property
     def variables(self):
         """Those of a user with the environment active."""
         path = os.pathsep.join([str(self.environment / "bin"), os.environ["PATH"]])
-        return {**os.environ, "PATH": path}
+        own = {} if self.environment == ENVIRONMENT else {"PYTHONPATH": ""}
+        return {**os.environ, "PATH": path, **own}
 
     def call(self, *command, **options):
         return subprocess.run(

@@ -49,7 +49,7 @@ def test_a_fault_in_the_params_is_named_before_any_work(project, old, new, messa
 def test_values_are_read_as_dvc_reads_them(project):
     rewrite("lr: 0.003", "lr: 1e-3")
     rewrite("id_column: id", "id_column: no")
-    rewrite("clip_norm: 5.0", "clip_norm: 5")
+    rewrite("label_weight: 0.0", "label_weight: 0")
     rewrite("language: en", "language: no")
     params = load_params()
     assert params["extractor"].lr == 0.001

@@ -7,17 +7,11 @@ import pytest
 from latsum.corpus.limits import MAX_SENTENCE_CHARACTERS
 
 
-def write_corpus(document, summary):
-    for split in ("train", "validation", "test"):
-        row = {"id": split, "article": document, "highlights": summary}
-        Path(f"data/sample/{split}.jsonl").write_text(json.dumps(row))
-
-
 def test_setting_the_language_is_enough(project):
-    write_corpus("Den 17. mai kom båtene. Det regnet.", "Båten kom")
+    project.give_corpus([("Den 17. mai kom båtene. Det regnet.", ["Båten kom"])])
     params = Path("params.yaml")
     params.write_text(params.read_text().replace("language: en", "language: no"))
-    project.run("download", "tokenize", "oracle", "pairs@1", "predict_lead3@1", "score_lead3@1")
+    project.run("tokenize", "oracle", "pairs@1", "predict_lead3@1", "score_lead3@1")
     sentences = pd.read_parquet("data/tokenize/test.parquet").sentences[0]
     assert sentences.tolist() == ["den 17. mai kom båtene .", "det regnet ."]
     # Two stems are shared, of five and of two.
@@ -28,9 +22,8 @@ def test_setting_the_language_is_enough(project):
 
 
 def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
-    write_corpus("Насос сломался. Да\nПришла весна", "Насос сломался")
+    project.give_corpus([("Насос сломался. Да\nПришла весна", ["Насос сломался"])])
     project.set(tokenize={"sentence_per_line": True})
-    project.run("download")
     assert "tokenize.language" in project.latsum("run", "tokenize").stderr
     originals = pd.read_parquet("data/tokenize/test.parquet").originals[0]
     assert originals.tolist() == ["Насос сломался. Да", "Пришла весна"]
@@ -44,8 +37,7 @@ def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
     ],
 )
 def test_text_that_cannot_be_split_is_refused(project, document, message):
-    write_corpus(document, "Pump")
-    project.run("download")
+    project.give_corpus([(document, ["Pump"])])
     result = project.latsum("run", "tokenize")
     assert result.exit_code != 0
     assert message in result.stderr

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+import latsum
 from latsum.pipeline.report.metrics import mean_over_seeds
 
 DOCUMENT = (
@@ -16,29 +17,26 @@ DOCUMENT = (
 
 @pytest.fixture
 def odd_corpus(project):
-    """Every split has the same five odd rows, and a blank one."""
-    rows = [
-        (DOCUMENT, ["The plant reopened on Friday", "Pump fails\nCrews found a seal"]),
-        (DOCUMENT, "Zebras graze"),
-        ("The pump\nfailed today.", "The pump failed today."),
-        ("Насос сломался. Пришла весна.", "Насос сломался"),
-        (DOCUMENT, "Water reached the lower hall"),
-        (" ", "No article"),
-    ]
-    for split in ("train", "validation", "test"):
-        lines = (
-            json.dumps({"id": f"{split}{number}", "article": article, "highlights": highlights})
-            for number, (article, highlights) in enumerate(rows)
-        )
-        Path(f"data/sample/{split}.jsonl").write_text("\n".join(lines))
+    project.give_corpus(
+        [
+            (DOCUMENT, ["The plant reopened on Friday", "Pump fails\nCrews found a seal"]),
+            (DOCUMENT, ["Zebras graze"]),
+            ("The pump\nfailed today.", ["The pump failed today."]),
+            ("Насос сломался. Пришла весна.", ["Насос сломался"]),
+            (DOCUMENT, ["Water reached the lower hall"]),
+        ]
+    )
     project.set(score={"engine": "fast"})
-    project.run("download", "tokenize", "oracle")
+    project.run("tokenize", "oracle")
 
 
-def test_skipped_rows_are_listed_with_reasons(odd_corpus):
-    skipped = pd.read_parquet("data/download/skipped.parquet")
-    assert skipped.id.tolist() == ["train5", "validation5", "test5"]
-    assert all("document" in reason for reason in skipped.reason)
+def test_skipped_rows_are_listed_with_reasons(project):
+    with Path("data/sample/validation.jsonl").open("a") as file:
+        file.write(json.dumps({"id": "blank", "article": " ", "highlights": "No article"}))
+    project.run("download")
+    (row,) = latsum.load_table("download", "skipped").itertuples()
+    assert (row.split, row.id) == ("validation", "blank")
+    assert "document" in row.reason
 
 
 def test_a_hard_wrapped_copy_of_the_reference_scores_100(project, odd_corpus):
@@ -103,9 +101,8 @@ def test_a_table_of_a_later_format_is_refused(project):
     assert table.schema.metadata[b"latsum.format_version"] == b"1"
     later = table.replace_schema_metadata({"latsum.format_version": "2"})
     pq.write_table(later, "data/download/test.parquet")
-    result = project.latsum("run", "tokenize")
-    assert result.exit_code == 1
-    assert "later latsum" in result.stderr
+    with pytest.raises(latsum.LatsumError, match="later latsum"):
+        latsum.load_table("download", stale=True)
 
 
 def test_a_row_is_the_mean_over_seeds():
