@@ -107,7 +107,8 @@ def _source(place: str, cell: object) -> InputText:
     elif not isinstance(cell, str | list | Real):
         raise LatsumError(f"{place} holds a {type(cell).__name__} where text is needed.")
     row = Row(1, place, {"text": cell})
-    return InputText(place, row.document("text"), row.is_list("text"))
+    is_list = isinstance(cell, list)  # a string stays as it is, since offsets point into it
+    return InputText(place, row.document("text") if is_list else row.text("text"), is_list)
 
 
 # pandas is slow to import, and whoever passes one of its objects has imported it.

@@ -11,7 +11,7 @@ from latsum.models.extractive.choosing import Choice, Chooser, Document, Length
 from latsum.summary import Sentence, Summary
 from latsum.text import tokenize
 from latsum.text.characters import has_word
-from latsum.text.markup import without_markup
+from latsum.text.markup import prose_of
 from latsum.text.scripts import is_mostly_discarded, is_unspaced
 
 logger = logging.getLogger(__name__)
@@ -94,9 +94,7 @@ def _split(
     check_document(source.text, source.place)
     if not has_word(source.text):
         return [], Document.of([], [])
-    prose = without_markup(source.text)
-    if not has_word(prose):
-        prose = source.text
+    prose = prose_of(source.text)
     sentences = tokenize.tokenize_document(
         prose,
         # Judged on this text alone, so that its summary does not depend on its neighbours.

@@ -11,7 +11,6 @@ from latsum.corpus.limits import check_document, check_sentences
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
 from latsum.languages import OTHER
-from latsum.list_cells import with_lists
 from latsum.messages import warn_about_rows
 from latsum.rouge.limits import MAX_ORACLE_REFERENCES, check_lengths
 from latsum.rouge.oracle.search import Extract, Method, SearchTooLargeError, best_extracts
@@ -67,8 +66,7 @@ class Examples:
         named_id = [self.id_column] if self.id_column else []
         required = [self.document_column, *self.summary_columns, *named_id]
         id_column = self.id_column or "id"
-        for saved in read_rows(self.path, required, [id_column], encoding=self.encoding):
-            row = with_lists(saved, [self.document_column, *self.summary_columns])
+        for row in read_rows(self.path, required, [id_column], encoding=self.encoding):
             listed = row.texts(self.document_column) if row.is_list(self.document_column) else None
             references = (text for column in self.summary_columns for text in row.texts(column))
             yield Example(

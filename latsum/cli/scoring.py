@@ -12,7 +12,6 @@ from latsum.corpus.formats.parallel import read_parallel_lines
 from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
-from latsum.list_cells import with_lists
 from latsum.preparation import Prepared, prepare
 from latsum.rouge.diagnostics import warn_about_summaries
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats
@@ -74,11 +73,10 @@ def _read_table(path: Path, reading: Reading, needs_references: bool) -> Iterato
     required = [reading.summary_column, *(references if needs_references else [])]
     required += [id_column] if reading.id_column else []
     for row in read_rows(path, required, [id_column, *references], encoding=reading.encoding):
-        listed = with_lists(row, [reading.summary_column, *references])
         yield Candidate(
             row.text(id_column).strip() or str(row.number),
-            listed.document(reading.summary_column),
-            [text for column in references for text in listed.texts(column)],
+            row.document(reading.summary_column),
+            [text for column in references for text in row.texts(column)],
         )
 
 

@@ -1,18 +1,115 @@
-"""The parts of a Markdown text that are not prose, and that would pass for sentences."""
+"""The parts of a Markdown text that are not prose, and that would pass for sentences.
+
+`markdown-it-py` finds them. Any text may be plain, so its rules are narrowed where plain text
+would lose prose: indenting makes no code, and nothing that is left open runs to the end.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-_NOT_PROSE = re.compile(
-    r"""
-      \A --- [ \t\r]*\n [\w-]+: .*? ^---                      # front matter
-    | ^[ \t]*+ (`{3,8}+) [^`\n]*\n .*? ^[ \t]*+ \1            # a fenced code block
-    | ^[ \t]*+ ~~~ [^~\n]*\n (?![\r\n]) .*? ^[ \t]*+ ~~~      # the same, and not a mere divider
-    | ^[ \t]*+ <!-- (?:(?!<!--).)*? -->                       # a comment
-    """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
-)
+from latsum.text.characters import has_word
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+Span = tuple[int, int]
+
+# Text with none of these, as most is, need not be parsed.
+_SIGNS = ("```", "~~~", "<!--", "![", "]:", "-|", "- |", ":|", ": |")
+_FRONT_MATTER = re.compile(r"---[ \t\r]*\n[\w-]+:.*?\n---", re.DOTALL)  # YAML, and not Markdown
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_LONGEST_ROW_OF_IMAGES = 5000
+
+
+def prose_of(text: str) -> str:
+    """`without_markup`, unless that would leave nothing."""
+    prose = without_markup(text)
+    return prose if has_word(prose) else text
 
 
 def without_markup(text: str) -> str:
     """The text with a blank line of the same length for each such part, so that offsets hold."""
-    return _NOT_PROSE.sub(lambda part: "\n" + " " * (len(part[0]) - 2) + "\n", text)
+    if front_matter := _FRONT_MATTER.match(text):
+        text = _blank(front_matter.end()) + text[front_matter.end() :]
+    if not any(sign in text for sign in _SIGNS):
+        return text
+    pieces, position = [], 0
+    for start, end in _markup_spans(text):
+        pieces += [text[position:start], _blank(end - start)]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _blank(length: int) -> str:
+    return f"\n{' ' * (length - 2)}\n"[:length]
+
+
+class _Blocks(list["Token"]):
+    """The parser's tokens, less those that would fill memory, such as three for a table's cell."""
+
+    def append(self, token: "Token") -> None:
+        if token.type in ("fence", "html_block", "definition", "table_open", "paragraph_open"):
+            super().append(token)
+
+
+def _markup_spans(text: str) -> Iterator[Span]:
+    parser, blocks, definitions = _parser(), _Blocks(), dict[str, Any]()
+    parser.block.parse(_LINE_BREAK.sub("\n", text), parser, definitions, blocks)
+    starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text)), len(text)]
+    for block in blocks:
+        first, last = block.map or (0, 0)
+        start, end = starts[first], starts[last]
+        source = text[start:end]
+        if block.type == "table_open":  # a table would take the prose right below it for a row
+            rows = ((starts[line], starts[line + 1]) for line in range(first, last))
+            yield from (row for row in rows if "|" in text[slice(*row)])
+        elif block.type == "html_block":
+            if "-->" in source:
+                yield start, start + source.index("-->") + len("-->")
+        elif (
+            block.type == "definition"
+            or (block.type == "fence" and _is_closed(block, source))
+            or (block.type == "paragraph_open" and _is_only_images(source, definitions))
+        ):
+            yield start, end
+
+
+def _is_closed(fence: "Token", source: str) -> bool:
+    return source.count(fence.markup) > fence.content.count(fence.markup) + 1
+
+
+def _is_only_images(paragraph: str, definitions: dict[str, Any]) -> bool:
+    if "![" not in paragraph or len(paragraph) > _LONGEST_ROW_OF_IMAGES:
+        return False
+    parts = _parser().parseInline(paragraph, definitions)[0].children or []
+    return not any(has_word(part.content) for part in parts if part.type != "image")
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt, rules_block
+
+    def opening(state: "StateBlock", line: int) -> str:
+        return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+    def fence(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+        start = opening(state, line)
+        # In plain text, tildes underline a heading or divide two paragraphs.
+        if start.startswith("~") and (start.startswith("~~~~") or state.isEmpty(line + 1)):
+            return False
+        return rules_block.fence(state, line, end, silent)
+
+    def comment(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+        is_comment = opening(state, line).startswith("<!--")
+        return is_comment and rules_block.html_block(state, line, end, silent)
+
+    parser = MarkdownIt("commonmark", {"inline_definitions": True})
+    interrupted = ["paragraph", "reference"]
+    parser.block.ruler.at("fence", fence, {"alt": [*interrupted, "list"]})
+    parser.block.ruler.at("html_block", comment, {"alt": interrupted})
+    # The rule for quotations takes quadratic time where quoted and unquoted lines alternate.
+    return parser.enable("table").disable(["code", "lheading", "blockquote"])

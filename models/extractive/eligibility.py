@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from latsum.text.characters import has_word
+from latsum.text.markup import without_markup
 
 _FIELD_TOKENS = 12
 _is_word = lru_cache(maxsize=2**16)(has_word)
@@ -19,14 +20,13 @@ _FIELD = re.compile(
 # These match the original.
 _LABEL_PARAGRAPH = re.compile(r"(?:by|published:|updated:)(?:[ \r]*\n){2}", re.IGNORECASE)
 _AUTHORS = re.compile(r"By(?: +(?:[A-ZÀ-Þ]\S*+|and|for|in))++(?:(?<![.!?])| \.)")
-_MARKUP = re.compile(r"```|~~~|\||\[?!\[.*\)\Z|\[[^\]]+\]: ", re.DOTALL)
 
 
 def eligible_sentences(sentences: Sequence[str], originals: Sequence[str]) -> list[bool]:
     """Prose that was not said before. Failing that, any words; failing that, the first scrap."""
     novel = list(_says_something_new(sentences))
     prose = [
-        is_new and not is_byline and not _MARKUP.match(original)
+        is_new and not is_byline and not _is_markup(original)
         for is_new, is_byline, original in zip(
             novel, _bylines(sentences, originals), originals, strict=True
         )
@@ -34,6 +34,13 @@ def eligible_sentences(sentences: Sequence[str], originals: Sequence[str]) -> li
     if any(prose):
         return prose
     return novel if any(novel) else [index == 0 for index in range(len(sentences))]
+
+
+def _is_markup(original: str) -> bool:
+    if not original.startswith(("`", "~", "|", "!", "[", "<")):
+        return False
+    is_table_row = original.startswith("|") and original.endswith("|")  # away from its header
+    return is_table_row or not has_word(without_markup(original))
 
 
 def _says_something_new(sentences: Sequence[str]) -> Iterator[bool]:

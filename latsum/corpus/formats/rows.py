@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from latsum.corpus.formats.list_cells import as_list
 from latsum.corpus.limits import MAX_CHARACTERS, too_long
 from latsum.errors import LatsumError
 
@@ -25,17 +26,22 @@ class Row:
         return self._as_text(self.cells.get(column), column)
 
     def is_list(self, column: str) -> bool:
-        return isinstance(self.cells.get(column), list)
+        return isinstance(self._listed(column), list)
 
     def document(self, column: str) -> str:
         """The cell as text, where a list of sentences becomes a sentence a line."""
-        return self._as_lines(self.cells.get(column), column)
+        return self._as_lines(self._listed(column), column)
 
     def texts(self, column: str) -> list[str]:
         """Each item of a list cell, or any other cell as one item. An item may list sentences."""
-        cell = self.cells.get(column)
+        cell = self._listed(column)
         items = cell if isinstance(cell, list) else [cell]
         return [self._as_lines(item, column) for item in items]
+
+    def _listed(self, column: str) -> object:
+        """The cell, with a list that was saved as text made a list again."""
+        cell = self.cells.get(column)
+        return as_list(cell, f"{self.place}, column {column!r}") if isinstance(cell, str) else cell
 
     def _as_lines(self, cell: object, column: str) -> str:
         if isinstance(cell, list):

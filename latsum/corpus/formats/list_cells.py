@@ -3,11 +3,8 @@
 import ast
 import json
 import re
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
-from latsum.corpus.formats.rows import Row
 from latsum.errors import LatsumError
 
 _STRING = r"""'(?:[^'\\\n\0]++|\\[\\'nrtxuU])*+'|"(?:[^"\\\n\0]++|\\[\\'nrtxuU])*+\""""
@@ -22,16 +19,6 @@ _OPENING = re.compile(
 )
 _TUPLE = re.compile(rf"\((?:{_STRING}),(?: (?:{_STRING}),?)*+\)")
 _DEEPEST = 2  # several texts, each a list of sentences
-
-
-def with_lists(row: Row, columns: Iterable[str]) -> Row:
-    """The row with a real list wherever one of these columns spells one."""
-    lists = {
-        column: as_list(cell, f"{row.place}, column {column!r}")
-        for column in columns
-        if isinstance(cell := row.cells.get(column), str) and cell.lstrip().startswith(("[", "("))
-    }
-    return replace(row, cells=row.cells | lists) if lists else row
 
 
 def as_list(cell: str, place: str) -> object:

@@ -4,8 +4,8 @@ import random
 import numpy as np
 import pytest
 
+from latsum.corpus.formats.list_cells import as_list
 from latsum.errors import LatsumError
-from latsum.list_cells import as_list
 
 PIECES = ["a", " ", "'", '"', "\\", "\n", "\t", "[", "]", ",", "é", "🙂", "\x00", "...", "None"]
 SPELLINGS = {
