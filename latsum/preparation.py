@@ -9,6 +9,7 @@ from itertools import chain, compress, islice
 
 import numpy as np
 
+from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
 from latsum.languages import OTHER, check_language
@@ -19,7 +20,7 @@ from latsum.rouge.terms import spelt_in_ascii
 from latsum.text.characters import normalise_letters
 from latsum.text.detection import detect_language, is_foreign
 from latsum.text.scripts import is_unspaced_alphabet
-from latsum.text.summary_breaks import marks_as_breaks, split_every_line, split_one_liners
+from latsum.text.summary_breaks import split_every_line, split_one_liners
 
 _ENOUGH_TO_TELL = 2000  # characters of references, with which no system sways the language
 

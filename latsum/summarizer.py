@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeGuard, overload
@@ -10,9 +11,9 @@ import numpy as np
 
 from latsum.corpus.formats.rows import Row
 from latsum.errors import LatsumError
-from latsum.models.extractive.choosers import load_chooser
-from latsum.models.extractive.choosing import Chooser, Length
-from latsum.summarizing import InputText, summarize
+from latsum.models.extractive.choosers import NamedModel
+from latsum.models.extractive.choosing import Length
+from latsum.summarizing import BATCH_DOCUMENTS, InputText, in_language, language_of, summarize
 from latsum.summary import Summary
 
 if TYPE_CHECKING:
@@ -26,8 +27,8 @@ class Summarizer:
     document's sentences. With none, the model chooses.
     """
 
-    def __init__(self, chooser: Chooser, sentence_per_line: bool | None = None) -> None:
-        self._chooser, self._sentence_per_line = chooser, sentence_per_line
+    def __init__(self, model: NamedModel, sentence_per_line: bool | None = None) -> None:
+        self._model, self._sentence_per_line = model, sentence_per_line
 
     @classmethod
     def load(
@@ -40,10 +41,14 @@ class Summarizer:
     ) -> Self:
         """`model` is a model's folder, or shipped (the default), leadN, lexrank or textrank.
 
-        A trained model remembers its language, and whether each line is a sentence.
+        A trained model remembers its language, and whether each line is a sentence. Otherwise,
+        with no `language`, each call finds it in its texts.
         """
-        chooser = load_chooser(model, language=language, trigram_blocking=trigram_blocking)
-        return cls(chooser, sentence_per_line)
+        switches = {"sentence_per_line": sentence_per_line, "trigram_blocking": trigram_blocking}
+        for name, value in switches.items():
+            if not isinstance(value, int | np.bool_ | None):
+                raise LatsumError(f"{name} must be True or False, not {value!r}.")
+        return cls(NamedModel(model, language, bool(trigram_blocking)), sentence_per_line)
 
     def __call__(
         self,
@@ -71,15 +76,10 @@ class Summarizer:
     ) -> Iterator[Summary]:
         """Each text's summary, in order, holding only a few texts at a time.
 
-        A text is a string, a list of sentences, or a missing value such as None or NaN.
+        A text is a string, a list of sentences, or a missing value such as None or NaN. The
+        language is found in the first few.
         """
-        if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns"):
-            raise LatsumError(
-                f"Expected a list or one column of texts, not a {type(texts).__name__}."
-            )
-        labelled = texts.items() if _is_series(texts) else enumerate(texts)
-        sources = (_source(f"Row {label}", text) for label, text in labelled)
-        return self._run(sources, Length(sentences, words, ratio))
+        return self._run(_sources(texts), Length(sentences, words, ratio), judged=BATCH_DOCUMENTS)
 
     @overload
     def batch(self, texts: "pd.Series[Any]", **length: Any) -> "pd.Series[Any]": ...
@@ -89,18 +89,40 @@ class Summarizer:
 
     def batch(self, texts: Any, **length: Any) -> Any:
         """As `stream`, but all at once: a list, or for a pandas Series one with the same index."""
-        summaries = list(self.stream(texts, **length))
+        if unknown := length.keys() - {"sentences", "words", "ratio"}:
+            raise LatsumError(f"batch() has no {min(unknown)}. Give sentences, words or ratio.")
+        summaries = list(self._run(_sources(texts), Length(**length)))
         if not _is_series(texts):
             return summaries
         return sys.modules["pandas"].Series(summaries, texts.index, dtype=object, name="summary")
 
-    def _run(self, sources: Iterable[InputText], length: Length) -> Iterator[Summary]:
-        results = summarize(sources, self._chooser, length, self._sentence_per_line)
-        return (summary for _, summary in results)
+    def _run(
+        self, sources: Iterable[InputText], length: Length, judged: int | None = None
+    ) -> Iterator[Summary]:
+        """The first `judged` texts, or all, give the language."""
+        rest, given = iter(sources), self._model.language
+        opening = [] if given else list(islice(rest, judged))
+        language = given or language_of(opening)
+        texts = in_language(chain(opening, rest), language, is_given=bool(given))
+        for _, summary in summarize(texts, self._model, length, self._sentence_per_line):
+            yield summary
+
+
+def _sources(texts: Any) -> Iterator[InputText]:
+    refusal = LatsumError(f"Expected a list or one column of texts, not a {type(texts).__name__}.")
+    if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns"):
+        raise refusal
+    try:
+        labelled = texts.items() if _is_series(texts) else enumerate(texts)
+    except TypeError:
+        raise refusal from None
+    return (_source(f"Row {label}", text) for label, text in labelled)
 
 
 def _source(place: str, cell: object) -> InputText:
-    if isinstance(cell, tuple | np.ndarray):  # pandas reads Parquet's lists as arrays
+    if isinstance(cell, np.ndarray):  # pandas reads Parquet's lists as arrays
+        cell = cell.tolist()
+    elif isinstance(cell, tuple):
         cell = list(cell)
     if _is_missing(cell):
         cell = None

@@ -25,9 +25,6 @@ class _Commands(click.Group):
             raise  # click ends quietly when a reader such as `head` leaves
         except (LatsumError, OSError) as error:
             raise click.ClickException(printable(str(error))) from error
-        except click.ClickException as error:
-            error.message = printable(error.message)
-            raise
 
 
 @click.group(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.formats.tables import read_rows
 from latsum.corpus.limits import check_document, check_sentences
 from latsum.corpus.records import is_blank
@@ -18,7 +19,6 @@ from latsum.rouge.terms import spelt_in_ascii
 from latsum.text.characters import normalise_letters
 from latsum.text.detection import detect_language, is_foreign, sample_of
 from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
-from latsum.text.summary_breaks import marks_as_breaks
 from latsum.text.tokenize import split_sentences
 
 if TYPE_CHECKING:

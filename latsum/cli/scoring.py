@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from latsum.cli.output.tables import write_rows
 from latsum.cli.score import Reading
+from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.formats.parallel import read_parallel_lines
 from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.corpus.records import is_blank
@@ -17,7 +18,6 @@ from latsum.rouge.diagnostics import warn_about_summaries
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats
 from latsum.text.characters import normalise_letters
 from latsum.text.scripts import warn_about_discarded
-from latsum.text.summary_breaks import marks_as_breaks
 
 if TYPE_CHECKING:
     import pyarrow as pa

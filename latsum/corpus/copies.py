@@ -108,7 +108,8 @@ class _ShingleIndex:
 
     def holders(self, starts: NDArray[np.intp], counts: NDArray[np.intp]) -> NDArray[np.uint32]:
         places = np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-        return self._entries[places].astype(np.uint32)
+        documents: NDArray[np.uint32] = self._entries[places].astype(np.uint32)
+        return documents
 
 
 def _folded(text: str) -> str:

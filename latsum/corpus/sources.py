@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
+from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.limits import check_document
 from latsum.corpus.records import SPLITS, Example, Record, Skipped, Split, is_blank, without_blanks
 from latsum.corpus.splits import hashed_split
@@ -75,7 +76,7 @@ class SplitCorpus:
             if place.reason_to_skip:
                 yield Skipped(place.split, example.id, example.file, place.reason_to_skip)
                 continue
-            references = [without_blanks(text) for text in example.references if not is_blank(text)]
+            references = _references(example)
             yield Record(
                 place.split, example.id, example.document, references, example.is_sentence_list
             )
@@ -99,7 +100,7 @@ def read_corpus(source: Corpus, draw: Draw) -> SplitCorpus:
     usable = (place for place in places if not place.reason_to_skip)
     for place, original in zip(usable, finder.originals(), strict=True):
         groups.setdefault(original, []).append(place)
-    overlaps = []
+    overlaps: list[Overlap] = []
     for copies in groups.values():
         _keep_in_one_split(copies, source.is_official)
         overlaps += _overlaps(copies)
@@ -126,7 +127,12 @@ def reason_to_skip(example: Example) -> str | None:
         return example.exclusion
     if is_blank(example.document):
         return "blank document"
-    return "blank summary" if all(map(is_blank, example.references)) else None
+    return None if _references(example) else "blank summary"
+
+
+def _references(example: Example) -> list[str]:
+    """Those that are not blank, with a line break wherever they mark a sentence's end."""
+    return list(filter(None, (without_blanks(marks_as_breaks(t)) for t in example.references)))
 
 
 def _checked(examples: Iterable[Example]) -> Iterator[Example]:

@@ -78,6 +78,7 @@ _OPENERS = {
     "tr": "Bu Şu O Bunun Bunlar Ben Biz Onlar Bir Her Ama Ancak Fakat Ve Ayrıca Sonra Daha Böylece",
 }
 
+_UNSPACED_ENDS = "।॥。！？"  # Indic text often has no space after these, and Chinese never
 _EXTRA_END_MARKS = {"el": ";\u037e", "hy": ":"}  # Greek's question mark; Armenian's stop, as typed
 
 
@@ -93,14 +94,14 @@ def sentence_rules(language: str) -> SentenceRules:
         _words(f"{_EVERYWHERE} {_ABBREVIATIONS.get(language, '')}"),
         language in _DOTTED_ORDINALS,
         _words(_OPENERS.get(language, "")),
-        ".!?…।॥؟۔։" + _EXTRA_END_MARKS.get(language, ""),
+        ".!?…؟۔։" + _UNSPACED_ENDS + _EXTRA_END_MARKS.get(language, ""),
     )
 
 
 _CONTEXT = 40  # characters on each side of a break that decide whether it stands
 
 # Quotes open and close with different marks in different languages, so position decides.
-_CLOSERS = r"""(?:["'“”‘’«»‹›)\]*_\u200e\u200f]|\[\d{1,3}\]|\s(?:''|[»›)])(?!\w))*+"""
+_CLOSERS = r"""(?:["'“”‘’«»‹›」』）)\]*_\u200e\u200f]|\[\d{1,3}\]|\s(?:''|[»›)])(?!\w))*+"""
 _LAST_WORD = regex.compile(r"(?r)(?:[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[.,:'’](?=\w))?)+(?= ?$)")
 _NEXT_WORD = regex.compile(r"[^\p{L}\p{N}]*+([\p{L}\p{M}\p{N}]++)(\.?)")
 _ONE_LETTER = regex.compile(r"\p{L}")
@@ -139,8 +140,7 @@ def _split_block(block: str, language: str) -> Iterator[tuple[int, int]]:
         seen_word = seen_word or has_word(block[searched : end.start()])
         searched = end.end()
         following = _normalised(block[end.end() : end.end() + _CONTEXT])
-        # Indic text often leaves out the space after a danda.
-        if seen_word and (end[2] or end[1] in "।॥") and _may_open(following, cased):
+        if seen_word and (end[2] or end[1][-1] in _UNSPACED_ENDS) and _may_open(following, cased):
             tail = _normalised(block[max(start, end.start() - _CONTEXT) : end.start()])
             if end[1] != "." or _stop_ends_sentence(tail, following, rules):
                 yield start, end.start(2)

@@ -1,4 +1,4 @@
-"""The sentence breaks of summaries as other tools write them: by marks, or not at all."""
+"""The sentence breaks of summaries that other tools wrote on one line."""
 
 import re
 from collections.abc import Sequence
@@ -6,34 +6,10 @@ from itertools import pairwise
 
 from latsum.text.tokenize import split_sentences
 
-_MARK = re.compile(
-    r"""<(?:q|n|/?[ts]|/S|S_SEP|br\ ?/?)> | \[X_SEP\] | \r(?!\n) | [\u2028\u2029]
-    | (?<!\w)<S> | <S>(?=\w)  # but not `Option<S>`
-    """,
-    re.VERBOSE,
-)
-# A backslash and an `n` are no break in a Windows path, in quoted code or in a command of TeX's.
-_ESCAPED_BREAK = re.compile(
-    r"""\b[A-Za-z]:\\(?!(?:r\\)?n[A-Z])\S* | (?<!`)`(?:\\[rn])+`(?!`)
-    | (?<![.!?])(?<![.!?]\ )\\n(?:u|abla|eq?|eg|ot|otin|ewcommand|oindent)(?![A-Za-z.])
-    | ((?:\\r)?\\n)
-    """,
-    re.VERBOSE,
-)
-_MARK_OPENERS = "<[\\\r\u2028\u2029"
 _POSSIBLE_END = re.compile(r"[.!?…।॥؟۔։。！？](?:\S*+\s++\W*+\w|[^\W\d])")
 _FULL_WIDTH_END = re.compile(r"[。！？][。！？」』”’）]*+(?=.)")
 # Where a hundred texts have line breaks for each that seems to lack one, it is a sentence too.
 _BROKEN_TEXTS_PER_STRAY = 100
-
-
-def marks_as_breaks(text: str) -> str:
-    """A line break for each mark such as `<q>`, `<t> … </t>` or a backslash and an `n`."""
-    if not any(map(text.__contains__, _MARK_OPENERS)):
-        return text
-    if "\\n" in text and not has_breaks(text):
-        text = _ESCAPED_BREAK.sub(lambda match: "\n" if match[1] else match[0], text)
-    return _MARK.sub("\n", text)
 
 
 def has_breaks(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Documents and references as sentences of tokens, which for English have See et al.'s form."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,10 +44,8 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
-__all__ = ["Sentence", "is_tokenized", "split_sentences", "tokenize_document", "tokenize_reference"]
-
 _END_TOKENS = frozenset([".", "!", "?", "...", "'", "''", "`", "``", ")"])
-_OTHER_END_TOKENS = frozenset('"…।॥؟۔։')
+_OTHER_END_TOKENS = frozenset('"…।॥؟۔։。！？')
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
@@ -63,30 +61,39 @@ def split_sentences(
     text: str, language: str = "en", *, sentence_per_line: bool = False
 ) -> list[tuple[int, int]]:
     """The span of each sentence of one text, raw or tokenized."""
-    return _sentence_spans(text, is_tokenized([text]), language, sentence_per_line)
+    return find_sentences(text, is_tokenized([text]), language, sentence_per_line)
 
 
 def tokenize_document(
     text: str, *, tokenized: bool, language: str = "en", sentence_per_line: bool = False
 ) -> list[Sentence]:
     """Split a document into sentences. `tokenized` is `is_tokenized` of the whole corpus."""
-    spans = _sentence_spans(text, tokenized, language, sentence_per_line)
+    spans = find_sentences(text, tokenized, language, sentence_per_line)
+    return tokenize_spans(text, spans, tokenized=tokenized, language=language)
+
+
+def tokenize_spans(
+    text: str, spans: Iterable[tuple[int, int]], *, tokenized: bool, language: str
+) -> list[Sentence]:
     # Most tokenized text has no whitespace but single spaces, and so needs no work.
     if tokenized and language == "en" and text.isprintable() and "  " not in text:
         return [Sentence(text[start:end], start, end) for start, end in spans]
     return [Sentence(_tokens(text[a:b], tokenized, language), a, b) for a, b in spans]
 
 
-def tokenize_reference(text: str, *, tokenized: bool, language: str = "en") -> list[str]:
+def tokenize_reference(
+    text: str, *, tokenized: bool, language: str = "en", may_lack_breaks: bool = False
+) -> list[str]:
     """Turn a summary into sentences that each have an end mark.
 
-    Each line is one sentence, but raw text on a single line is split like a document.
+    Each line is one sentence, but raw text on a single line is split like a document. So is
+    tokenized text, if its corpus `may_lack_breaks`.
     """
     lines = [line for line in text.split("\n") if has_word(line)]
-    if tokenized:
+    if tokenized and not (may_lack_breaks and len(lines) == 1):
         parts = [_tokens(line, tokenized, language) for line in lines]
     else:
-        documents = (tokenize_document(line, tokenized=False, language=language) for line in lines)
+        documents = (tokenize_document(s, tokenized=tokenized, language=language) for s in lines)
         split = [[sentence.tokens for sentence in document] for document in documents]
         parts = split[0] if len(split) == 1 else [" ".join(line) for line in split]
     return [part if _has_end_mark(part, language) else f"{part} ." for part in parts]
@@ -103,7 +110,7 @@ def _tokens(sentence: str, tokenized: bool, language: str) -> str:
     return other_words.tokenize_sentence(sentence, language)
 
 
-def _sentence_spans(
+def find_sentences(
     text: str, tokenized: bool, language: str, sentence_per_line: bool
 ) -> list[tuple[int, int]]:
     check_language(language)

@@ -209,7 +209,8 @@ def decode(
     """The picks, in document order. Every subset is tried where they are few enough."""
     eligible = np.flatnonzero(document.eligible)
     if length.words:
-        return greedy(forecast, document, range(1, len(eligible) + 1), length.words, blocking)
+        budget = min(length.words, sum(document.word_counts))  # which NumPy can hold
+        return greedy(forecast, document, range(1, len(eligible) + 1), budget, blocking)
     count = length.sentence_count(len(eligible))
     fewest, most = count or settings.fewest_sentences, count or settings.most_sentences
     sizes = range(min(fewest, len(eligible)), min(most, len(eligible)) + 1)

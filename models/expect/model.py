@@ -1,6 +1,8 @@
 """EXPECT as a model folder, and as a chooser of sentences."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 import torch
@@ -33,6 +35,12 @@ class Expect(StoredModel):
         self.language, self.sentence_per_line = settings.language, settings.sentence_per_line
         self.lexicon = Lexicon(vocabulary, settings.language)
         self.network = Network(len(vocabulary), settings)
+
+    def in_language(self, language: str) -> Self:
+        """The same network over another language's words, most of which are new names to it."""
+        other = copy(self)
+        other.language, other.lexicon = language, Lexicon(self.vocabulary, language)
+        return other
 
     def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]:
         forecasts = self.forecast([self.lexicon.encode(each.sentences) for each in documents])

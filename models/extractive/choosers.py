@@ -1,9 +1,11 @@
 """Every extractor, by name or by folder. Only the trained ones import torch."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -20,6 +22,9 @@ from latsum.models.extractive.choosing import (
 )
 from latsum.models.shipped import SHIPPED
 
+if TYPE_CHECKING:
+    from latsum.models.expect.model import Expect
+
 _LEAD = re.compile(r"lead([1-9][0-9]{0,8})")
 _MODELS = (
     "Name shipped, a lead such as lead3, lexrank, textrank, "
@@ -27,33 +32,61 @@ _MODELS = (
 )
 
 
-def load_chooser(
-    name_or_folder: str | Path | None = None,
-    *,
-    language: str | None = None,
-    trigram_blocking: bool = False,
-) -> Chooser:
-    """`language` sets a baseline's. A trained model has its own, and refuses another."""
-    name = "shipped" if name_or_folder is None else name_or_folder
-    spoken = "en" if language is None else check_language(language)
-    if isinstance(name, str) and (lead := _LEAD.fullmatch(name)):
-        return Lead(lead_scores, spoken, trigram_blocking, usual_sentences=int(lead[1]))
-    if isinstance(name, str) and name in CENTRALITIES:
-        return Ranker(partial(central_scores, name, spoken), spoken, trigram_blocking)
+class NamedModel:
+    """The model that a user names, with a chooser for each language that it meets.
 
-    model = _load_folder(SHIPPED if name == "shipped" else Path(name), trigram_blocking)
-    if language not in (None, model.language):
-        raise LatsumError(
-            f"The model {name} reads the language {model.language}, not {language}. Use the model "
-            f"lexrank, or train one with tokenize.language: {language} (see latsum init)."
-        )
-    return model
+    The baselines and the shipped model read any language. A trained model reads every text as it
+    was trained to.
+    """
+
+    def __init__(
+        self, name: str | Path | None, language: str | None = None, trigram_blocking: bool = False
+    ) -> None:
+        if not isinstance(name, str | os.PathLike | None):
+            raise LatsumError(f"The model is {name!r}. {_MODELS}")
+        self._name = "shipped" if name is None else name
+        self._trigram_blocking = trigram_blocking
+        self._choosers: dict[str, Chooser] = {}
+        self._loaded: Chooser | None = None
+        # None leaves it to be found in the texts.
+        self.language = None if language is None else check_language(language)
+        if isinstance(name, str) and (_LEAD.fullmatch(name) or name in CENTRALITIES):
+            return
+        folder = SHIPPED if self._name == "shipped" else Path(self._name)
+        self._loaded = trained = _load_folder(folder, trigram_blocking)
+        if self._name != "shipped" and language not in (None, trained.language):
+            raise LatsumError(
+                f"The model {name} reads the language {trained.language}, not {language}. Name no "
+                f"model, or train one with tokenize.language: {language} (see latsum init)."
+            )
+        if trained.language != "en":
+            self.language = trained.language
+
+    @property
+    def sentence_per_line(self) -> bool:
+        return self._loaded is not None and self._loaded.sentence_per_line
+
+    def chooser(self, language: str) -> Chooser:
+        if language not in self._choosers:
+            self._choosers[language] = self._new_chooser(language)
+        return self._choosers[language]
+
+    def _new_chooser(self, language: str) -> Chooser:
+        name, blocking = str(self._name), self._trigram_blocking
+        if self._loaded is None:
+            if lead := _LEAD.fullmatch(name):
+                return Lead(lead_scores, language, blocking, usual_sentences=int(lead[1]))
+            return Ranker(partial(central_scores, name, language), language, blocking)
+        if self._name == "shipped" and language != self._loaded.language:
+            return cast("Expect", self._loaded).in_language(language)
+        return self._loaded
 
 
 def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
     description = folder / "model.json"
-    if not description.is_file():
-        seeds = sorted(path.parent for path in folder.glob("*/model.json"))
+    if not os.path.isfile(description):  # noqa: PTH113 (Path's raises for too long a name)
+        inner = folder.glob("*/model.json") if os.path.isdir(folder) else []  # noqa: PTH112
+        seeds = sorted(path.parent for path in inner)
         fix = f"Did you mean {seeds[0]}?" if seeds else _MODELS
         raise LatsumError(f"There is no model {folder}: {description} does not exist. {fix}")
     if (architecture := architecture_of(folder)) != "expect":

@@ -1,14 +1,19 @@
 """What every extractor offers: given a length, it chooses each document's sentences."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from numbers import Integral, Real
 from typing import Protocol, Self
 
 import numpy as np
 
 from latsum.errors import LatsumError
+from latsum.languages import UNSPACED_SCRIPTS
 from latsum.models.extractive.eligibility import eligible_sentences
+
+_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}][^\w\s]*|[^\s{UNSPACED_SCRIPTS}]+")
 
 
 def best_first(scores: Sequence[float] | np.ndarray) -> list[int]:
@@ -64,19 +69,28 @@ class Length:
     ratio: float | None = None
 
     def __post_init__(self) -> None:
-        if [self.sentences, self.words, self.ratio].count(None) < 2:
+        if sum(each is not None for each in (self.sentences, self.words, self.ratio)) > 1:
             raise LatsumError("Give only one length: sentences, words or ratio.")
         for name, count in (("sentences", self.sentences), ("words", self.words)):
-            if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
+            if count is not None and not (_is_number(count, Integral) and count >= 1):
                 raise LatsumError(f"{name} must be a whole number from 1 up, not {count!r}.")
-        if self.ratio is not None and not 0 < self.ratio <= 1:
-            raise LatsumError(f"ratio must be above 0 and at most 1, not {self.ratio!r}.")
+        if self.ratio is not None and not (_is_number(self.ratio, Real) and 0 < self.ratio <= 1):
+            raise LatsumError(f"ratio must be a number above 0 and at most 1, not {self.ratio!r}.")
 
     def sentence_count(self, available: int) -> int | None:
         """The exact number of sentences to pick, where this length fixes one."""
         if self.ratio is not None:
             return min(available, max(1, round(self.ratio * available)))
         return self.sentences and min(available, self.sentences)
+
+
+def _is_number(value: object, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)
+
+
+def count_words(text: str) -> int:
+    """Between spaces. In a script that has none, each character counts, as it does in ROUGE."""
+    return len(text.split() if text.isascii() else _WORD.findall(text))
 
 
 @dataclass(frozen=True)
@@ -90,7 +104,7 @@ class Document:
     @classmethod
     def of(cls, sentences: Sequence[str], originals: Sequence[str]) -> Self:
         """From each sentence's tokens and its source. At least one sentence is eligible."""
-        word_counts = [len(original.split()) for original in originals]
+        word_counts = list(map(count_words, originals))
         return cls(sentences, word_counts, eligible_sentences(sentences, originals))
 
 

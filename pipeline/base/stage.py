@@ -13,6 +13,7 @@ from latsum.pipeline.base.launch import Launch
 from latsum.pipeline.base.scratch import Scratch
 from latsum.pipeline.base.tables import split_file, stream_column
 from latsum.section import Section
+from latsum.whole_files import naming_failed_writes
 
 SectionT = TypeVar("SectionT", bound=Section)
 ModelT = TypeVar("ModelT")
@@ -148,7 +149,7 @@ class Stage(luigi.Task):
         return luigi.LocalTarget(self.scratch.finished)
 
     def run(self) -> None:
-        with self.scratch.writing_outputs() as root:
+        with naming_failed_writes(self.fill(self.folder)), self.scratch.writing_outputs() as root:
             folder = root / self.fill(self.folder)
             folder.mkdir(parents=True)
             self.produce(folder)

@@ -103,3 +103,10 @@ def test_the_real_corpus_is_read_whole(cnndm):
     assert skipped == {"train": 4, "validation": 6}  # each shares half its text with a test article
     counts = Counter(row.split for row in rows)
     assert counts == {"train": 36_685, "validation": 4_368, "test": 11_490}
+
+
+def test_a_reference_s_sentence_marks_become_line_breaks(folder):
+    gists = ["a .<q>b .", "<t> a . </t> <t> b . </t>", "<t> </t>"]
+    rows = read_with(folder, [(str(n), f"Text {n}.", gist) for n, gist in enumerate(gists)])
+    assert [row.references for row in rows[:2]] == [["a .\nb ."]] * 2
+    assert rows[2].reason == "blank summary"

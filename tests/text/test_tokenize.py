@@ -172,3 +172,10 @@ def test_long_odd_input_is_read_to_the_end(unit, size):
     text = f"It began. Then {unit * (size // len(unit))} it ended."
     for tokenized in (False, True):
         assert tokenize_document(text, tokenized=tokenized)[-1].end == len(text)
+
+
+def test_a_tokenized_reference_on_one_line_is_split_only_if_its_corpus_lacks_breaks():
+    line, options = "pump fails . plant reopens", {"tokenized": True, "may_lack_breaks": True}
+    assert tokenize_reference(line, **options) == ["pump fails .", "plant reopens ."]
+    assert tokenize_reference(f"{line}\nno", **options) == [f"{line} .", "no ."]
+    assert tokenize_reference(line, tokenized=True) == [f"{line} ."]

@@ -3,8 +3,9 @@
 import json
 import math
 import re
+from collections.abc import Mapping
 
-Cells = dict[str, object]
+Cells = Mapping[str, object]
 
 _FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?%?\Z)\s*[-+=@]")  # but -5 is a number
 

@@ -1,6 +1,6 @@
 """Rows as Parquet. A column whose values have no one type is written as text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 import pyarrow as pa
@@ -13,20 +13,19 @@ _MISFIT = (pa.ArrowException, OverflowError, UnicodeError)
 
 
 def write_parquet(
-    file: IO[bytes],
-    known_types: Mapping[str, pa.DataType | None],
-    batches: Callable[[], Iterable[list[Cells]]],
-    metadata: dict[bytes, bytes] | None,
+    file: IO[bytes], columns: Sequence[str], known: pa.Schema, batches: Iterable[list[Cells]]
 ) -> None:
-    found = {name: pa.null() for name, type_ in known_types.items() if type_ is None}
-    for batch in batches():
+    """`batches` is read twice."""
+    found = {name: pa.null() for name in columns if name not in known.names}
+    for batch in batches if found else []:
         found = {
             name: _widened(type_, [row.get(name) for row in batch]) for name, type_ in found.items()
         }
-    schema = pa.schema({**known_types, **found}, metadata)
+    types = dict(zip(known.names, known.types, strict=True)) | found
+    schema = pa.schema({name: types[name] for name in columns or types}, known.metadata)
     try:
         with pq.ParquetWriter(file, schema) as writer:
-            for batch in batches():
+            for batch in batches:
                 writer.write_batch(pa.record_batch([_array(batch, f) for f in schema], schema))
     except _MISFIT as error:
         raise LatsumError(

@@ -1,65 +1,92 @@
-"""Rows of results as Parquet, CSV or JSON Lines, for `latsum score` and `latsum label`."""
+"""The one writer of tables: CSV, TSV, Excel, Parquet and JSON Lines."""
 
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Mapping
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING
 
-from latsum.cli.output.cells import delimited_cell
+from latsum.cli.output.cells import Cells, delimited_cell
 from latsum.cli.output.destinations import check_destination, destination
+from latsum.cli.output.excel import write_excel
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Rows = Iterable[Mapping[str, object]]
+TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
 
-_SUFFIXES = (".parquet", ".csv", ".jsonl")
-_ROW_GROUP = 1024
+_RESULT_SUFFIXES = (".parquet", ".csv", ".jsonl")
+_BATCH_ROWS = 256
 
 
 def check_table_destination(path: Path, option: str, *, inputs: Iterable[Path]) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        endings = ", ".join(_SUFFIXES)
+    """For the results of `latsum score` and `latsum label`."""
+    if path.suffix.lower() not in _RESULT_SUFFIXES:
+        endings = ", ".join(_RESULT_SUFFIXES)
         raise LatsumError(f"Cannot write {option} {path}: its name must end in one of {endings}.")
     check_destination(path, option, inputs=inputs)
 
 
-def write_rows(path: Path | None, rows: Rows, schema: "Callable[[], pa.Schema]") -> None:
-    """With no path, JSON Lines go to standard output. Only Parquet asks for the schema."""
-    suffix = path and path.suffix.lower()
+def write_rows(
+    path: Path | None,
+    rows: Iterable[Cells],
+    known_types: "Callable[[], pa.Schema]",
+    *,
+    last_column: str | None = None,
+) -> None:
+    """In the format that the name gives. With no path, JSON Lines go to standard output.
+
+    Rows may differ in their columns. Only Parquet asks for `known_types`, after the last row, and
+    it finds the other columns' types from their values.
+    """
+    table_format = path.suffix.lower().removeprefix(".") if path else ""
     with destination(path) as file:
-        if suffix == ".parquet":
-            _write_parquet(file, rows, schema())
-        elif suffix == ".csv":
-            _write_csv(file, rows)
-        else:
-            _write_json_lines(file, rows)
+        if not path or table_format not in TABLE_FORMATS:
+            for row in rows:
+                file.write(f"{json.dumps(row)}\n".encode())  # ASCII cannot drive a terminal
+            file.flush()
+            return
+        is_file = path.is_file() or not path.exists()  # and no device, with no room beside it
+        with TemporaryFile(dir=path.resolve().parent if is_file else None) as scratch:
+            spool = _Spool(scratch, rows)
+            columns = sorted(spool.columns, key=lambda name: name == last_column)
+            lines = ([row.get(name) for name in columns] for batch in spool for row in batch)
+            if table_format == "parquet":
+                from latsum.cli.output.parquet import write_parquet
+
+                write_parquet(file, columns, known_types(), spool)
+            elif table_format == "xlsx":
+                write_excel(file, columns, lines)
+            else:
+                _write_delimited(file, "\t" if table_format == "tsv" else ",", columns, lines)
 
 
-def _write_parquet(file: IO[bytes], rows: Rows, schema: "pa.Schema") -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+class _Spool:
+    """Batches of rows that wait on disk, since the columns are known only after the last."""
 
-    rows = iter(rows)
-    with pq.ParquetWriter(file, schema) as writer:
-        while group := list(islice(rows, _ROW_GROUP)):
-            writer.write_table(pa.Table.from_pylist(group, schema))
+    def __init__(self, file: IO[bytes], rows: Iterable[Cells]) -> None:
+        self._file, self._batch_count = file, 0
+        self.columns: dict[str, None] = {}
+        rows = iter(rows)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            self.columns |= dict.fromkeys(name for row in batch for name in row)
+            pickle.dump(batch, file)
+            self._batch_count += 1
 
-
-def _write_csv(file: IO[bytes], rows: Rows) -> None:
-    with io.TextIOWrapper(file, encoding="utf-8", newline="") as text:
-        writer = csv.writer(text)
-        for number, row in enumerate(rows):
-            if number == 0:
-                writer.writerow(row)
-            writer.writerow(map(delimited_cell, row.values()))
+    def __iter__(self) -> Iterator[list[Cells]]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._batch_count))
 
 
-def _write_json_lines(file: IO[bytes], rows: Rows) -> None:
-    for row in rows:
-        file.write(f"{json.dumps(row)}\n".encode())  # in ASCII, which cannot drive a terminal
-    file.flush()
+def _write_delimited(
+    file: IO[bytes], separator: str, columns: list[str], lines: Iterable[Sequence[object]]
+) -> None:
+    with io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="") as text:
+        writer = csv.writer(text, delimiter=separator)
+        writer.writerow(map(delimited_cell, columns))
+        writer.writerows(map(delimited_cell, line) for line in lines)

@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     help="A .csv, .tsv, .xlsx or .parquet file gets the input's columns and `summary`.",
 )
 @click.option("--explain", is_flag=True, help="Show the document, with the choices marked.")
-@click.option("--language", metavar="CODE", help="For lead, lexrank and textrank.  [default: en]")
+@click.option("--language", metavar="CODE", help="[default: the model's, or found in each file]")
 @click.option(
     "--sentence-per-line/--no-sentence-per-line",
     default=None,
@@ -88,7 +88,7 @@ def summarize(
     from latsum.cli.output.destinations import check_destination
     from latsum.cli.summarize import reading, writing
     from latsum.corpus.formats.tables import is_table
-    from latsum.models.extractive.choosers import load_chooser
+    from latsum.models.extractive.choosers import NamedModel
     from latsum.models.extractive.choosing import Length
 
     try:
@@ -104,12 +104,12 @@ def summarize(
         check_destination(output, "--output", inputs=inputs)
     is_one_text = len(paths) == 1 and not is_table(paths[0]) and not any(map(Path.is_dir, files))
 
-    chooser = load_chooser(model, language=language, trigram_blocking=trigram_blocking)
+    named = NamedModel(model, language, trigram_blocking)
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # the models are too small to gain from more
 
-    items = reading.read_items(paths, document_column, id_column, encoding)
-    results = _some_with_text(summarizing.summarize(items, chooser, length, sentence_per_line))
+    items = reading.read_items(paths, document_column, id_column, encoding, named.language)
+    results = _some_with_text(summarizing.summarize(items, named, length, sentence_per_line))
     if is_one_text:
         results = list(results)  # so that an empty text prints nothing
     elif sys.stderr.isatty() and (output or not sys.stdout.isatty()):  # else summaries scroll by
@@ -117,9 +117,7 @@ def summarize(
 
         total = None if any(map(is_table, paths)) else len(paths)
         results = tqdm(results, total=total, unit=" documents")
-    writing.write(
-        results, output, output_format, language=chooser.language, show_ids=not is_one_text
-    )
+    writing.write(results, output, output_format, show_ids=not is_one_text)
 
 
 def _some_with_text(results: "Results") -> "Results":

@@ -3,8 +3,9 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from latsum.corpus.formats.decoding import decoded, open_text
@@ -12,8 +13,7 @@ from latsum.corpus.formats.rows import Table, fold, is_empty
 from latsum.corpus.formats.tables import is_table, read_whole_table
 from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.errors import LatsumError
-from latsum.messages import printable
-from latsum.summarizing import InputText
+from latsum.summarizing import InputText, in_language, language_of
 
 logger = logging.getLogger(__name__)
 
@@ -70,24 +70,31 @@ def _files_in(folder: Path, tables_wanted: bool) -> list[Path]:
         raise LatsumError(f"The folder {folder} holds no {wanted}.")
     if others := sorted(set(files) - set(chosen)):
         message = "Left out %d of the files in %s, such as %s. Name a file to have it read."
-        logger.warning(message, len(others), folder, printable(str(others[0])))
+        logger.warning(message, len(others), folder, others[0])
     return sorted(chosen)
 
 
 def read_items(
-    paths: Sequence[Path], document_column: str | None, id_column: str | None, encoding: str
+    paths: Sequence[Path],
+    document_column: str | None,
+    id_column: str | None,
+    encoding: str,
+    language: str | None,
 ) -> Iterator[Item]:
+    """With no `language`, each file's is found, for which a table is read twice."""
     for path in paths:
+        read: Callable[[], Iterator[Item]]
         if is_table(path):
             column = document_column or _usual_document_column(path, encoding)
             id_prefix = f"{path}:" if len(paths) > 1 else ""
-            yield from _read_table(path, column, id_column, id_prefix, encoding)
+            read = partial(_read_table, path, column, id_column, id_prefix, encoding)
         else:
-            yield _read_text(path, encoding)
+            read = [_read_text(path, encoding)].__iter__
+        yield from in_language(read(), language or language_of(read()), is_given=bool(language))
 
 
 def _read_text(path: Path, encoding: str) -> Item:
-    place = "Standard input" if path == STDIN else printable(str(path))
+    place = "Standard input" if path == STDIN else str(path)
     opened = (
         decoded(sys.stdin.buffer, place, encoding) if path == STDIN else open_text(path, encoding)
     )

@@ -1,18 +1,28 @@
 """What `latsum summarize` writes: text, JSON Lines or a table."""
 
 import json
+import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from latsum.cli.output.cells import Cells
 from latsum.cli.output.destinations import destination
+from latsum.cli.output.excel import check_fits_excel
+from latsum.cli.output.tables import TABLE_FORMATS, write_rows
 from latsum.cli.summarize.explain import explain
 from latsum.cli.summarize.reading import Item
-from latsum.cli.summarize.tables import TABLE_FORMATS, write_table
+from latsum.corpus.formats.rows import Table
 from latsum.messages import printable
 from latsum.summary import Summary
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+logger = logging.getLogger(__name__)
 
 Results = Iterable[tuple[Item, Summary]]
 
@@ -24,29 +34,28 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 def choose_format(output: Path | None, asked: str | None, explained: bool) -> str:
     """text, explain, jsonl, or one of TABLE_FORMATS."""
     suffix = output.suffix.lower().removeprefix(".") if output else ""
+    name = printable(str(output))
     if suffix in TABLE_FORMATS and asked:
-        raise click.UsageError(f"{output} is named as a table, so drop --format {asked}.")
+        raise click.UsageError(f"{name} is named as a table, so drop --format {asked}.")
     chosen = suffix if suffix in TABLE_FORMATS else asked or _FORMAT_OF_SUFFIX.get(suffix)
     if not chosen:
-        known = ", ".join(f".{name}" for name in ("txt", "jsonl", *TABLE_FORMATS))
-        raise click.UsageError(f"End the name {output} in one of {known}, or give --format.")
+        known = ", ".join(f".{each}" for each in ("txt", "jsonl", *TABLE_FORMATS))
+        raise click.UsageError(f"End the name {name} in one of {known}, or give --format.")
     if explained and chosen != "text":
         raise click.UsageError(f"--explain writes text, and cannot write {chosen}.")
     return "explain" if explained else chosen
 
 
-def write(
-    results: Results, output: Path | None, output_format: str, *, language: str, show_ids: bool
-) -> None:
+def write(results: Results, output: Path | None, output_format: str, *, show_ids: bool) -> None:
+    if output and output_format in TABLE_FORMATS:
+        _write_table(results, output, output_format)
+        return
     with destination(output) as file:
-        if output and output_format in TABLE_FORMATS:
-            write_table(results, file, output_format, scratch=output.parent)
-            return
         for number, (item, summary) in enumerate(results):
             if output_format == "jsonl":
                 text = _json_line(item.id, summary)
             elif output_format == "explain":
-                text = explain(item.text, summary, language, styled=file.isatty())
+                text = explain(item.text, summary, item.language, styled=file.isatty())
             else:
                 text = printable(summary)
             if show_ids and output_format != "jsonl":
@@ -61,3 +70,67 @@ def _json_line(id_: str, summary: Summary) -> str:
     sentences = [sentence._asdict() for sentence in summary.sentences]
     line = json.dumps({"id": id_, "summary": summary, "sentences": sentences}, ensure_ascii=False)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def _write_table(results: Results, output: Path, table_format: str) -> None:
+    """The input's rows, each with its summary."""
+    columns = _InputColumns()
+
+    def rows() -> Iterator[Cells]:
+        for number, (item, summary) in enumerate(results, 1):
+            row = columns.cells(item) | {"summary": str(summary)}
+            if table_format == "xlsx":
+                check_fits_excel(row, number, item.place)
+            yield row
+
+    write_rows(output, rows(), columns.known_types, last_column="summary")
+
+
+class _InputColumns:
+    """The columns of all the inputs so far."""
+
+    def __init__(self) -> None:
+        self._types: dict[str, pa.DataType | None] = {}  # None unless Parquet inputs agree on one
+        self._metadata: dict[bytes, bytes] | None = None  # where pandas notes its index and dtypes
+        self._table: Table | None = None
+        self._names: list[str] = []
+
+    def cells(self, item: Item) -> dict[str, object]:
+        if item.table is None:
+            self._types["id"] = None
+            return {"id": item.id.encode(errors="backslashreplace").decode()}
+        if item.table is not self._table:
+            self._add(item.table)
+        return dict(zip(self._names, item.values, strict=True))
+
+    def known_types(self) -> "pa.Schema":
+        import pyarrow as pa
+
+        types = {name: type_ for name, type_ in self._types.items() if type_ is not None}
+        return pa.schema(types, self._metadata)
+
+    def _add(self, table: Table) -> None:
+        schema, names = table.schema, _distinct_names(table.columns)
+        if "summary" in table.columns and names != self._names:
+            kept = names[table.columns.index("summary")]
+            logger.warning("The input already has a column summary. It is kept as %s.", kept)
+        self._metadata = schema.metadata if schema and not self._types else None
+        for name, type_ in zip(names, schema.types if schema else [None] * len(names), strict=True):
+            self._types[name] = type_ if self._types.get(name, type_) == type_ else None
+        self._table, self._names = table, names
+
+
+def _distinct_names(columns: Sequence[str]) -> list[str]:
+    """The input's own names, but for `summary` and any repeat."""
+    taken, names = {"summary", *columns}, dict[str, None]()
+    for column in columns:
+        name = column
+        if name == "summary" or name in names:
+            name = base = "input_summary" if column == "summary" else column
+            copy = 1
+            while name in taken:
+                copy += 1
+                name = f"{base}_{copy}"
+            taken.add(name)
+        names[name] = None
+    return list(names)

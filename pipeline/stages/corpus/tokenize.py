@@ -12,7 +12,7 @@ from latsum.pipeline.base.tables import INDICES, TEXTS, Row, split_file, stream_
 from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, TextParams
 
-DOCUMENTS_JUDGED = 200
+ROWS_JUDGED = 200
 
 
 class TokenizeParams(TextParams):
@@ -37,15 +37,18 @@ class Tokenize(ShardedStage):
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
+        from latsum.text.markup import prose_of
         from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
         from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
         params = self.params(TokenizeParams)
         language, tokenized = params.language, params.input == "tokenized"
+        # Every shard of a split judges the same rows, so that they all agree.
+        table = split_file(self.path("documents"), shard.split)
         if params.input == "auto":
-            # Every shard of a split judges the same documents, so that they all agree.
-            texts = stream_column(split_file(self.path("documents"), shard.split), "document")
-            tokenized = is_tokenized(list(islice(texts, DOCUMENTS_JUDGED)))
+            tokenized = is_tokenized(list(islice(stream_column(table, "document"), ROWS_JUDGED)))
+        judged = list(islice(stream_column(table, "references"), ROWS_JUDGED))
+        lacks_breaks = 2 * sum("\n" in group[0] for group in judged) < len(judged)
 
         ids, documents, groups = shard.read("documents", "id", "document", "references")
         if shard.index == 0:  # one message for each split, and not for each of hundreds of shards
@@ -58,7 +61,7 @@ class Tokenize(ShardedStage):
         for id_, document, group in zip(ids, documents, groups, strict=True):
             place = f"The {shard.split} row with the id {id_!r}"
             sentences = tokenize_document(
-                document,
+                prose_of(document),
                 tokenized=tokenized,
                 language=language,
                 sentence_per_line=params.sentence_per_line,
@@ -66,7 +69,10 @@ class Tokenize(ShardedStage):
             originals = [document[sentence.start : sentence.end] for sentence in sentences]
             check_sentences(originals, place)
             references = [
-                tokenize_reference(text, tokenized=tokenized, language=language) for text in group
+                tokenize_reference(
+                    text, tokenized=tokenized, language=language, may_lack_breaks=lacks_breaks
+                )
+                for text in group
             ]
             for reference in references:
                 check_sentences(reference, f"{place}, in its summary")

@@ -15,7 +15,9 @@ from click.testing import CliRunner
 from latsum.cli import main
 from latsum.cli.summarize.explain import explain
 from latsum.summary import Sentence, Summary
-from tests.summarize.texts import DOC, LEAD, SENTENCES
+from tests.texts import DOC, GERMAN, LEAD, SENTENCES
+
+pytestmark = pytest.mark.usefixtures("in_an_awkward_folder")
 
 ROWS = pd.DataFrame({"id": ["007", "7"], "report": [DOC, "It rained."]})
 SAVERS = {
@@ -37,66 +39,70 @@ def summaries(result):
 
 
 @pytest.mark.parametrize("name", SAVERS)
-def test_every_table_format(run, name):
+def test_every_table_format(summarize, name):
     SAVERS[name](name)
-    result = run(name, "--document-column=report", "--format=jsonl")
+    result = summarize(name, "--document-column=report", "--format=jsonl")
     assert summaries(result) == [("007", LEAD), ("7", "It rained.")]
     assert result.stderr == ""
 
 
-def test_a_blank_cell_in_a_lone_column_is_a_row(run):
+def test_a_blank_cell_in_a_lone_column_is_a_row(summarize):
     Path("rows.csv").write_text('Text\nIt rained.\n""\nIt dried.\n')
     expected = [("1", "It rained."), ("2", ""), ("3", "It dried.")]
-    assert summaries(run("rows.csv", "--format=jsonl")) == expected
+    assert summaries(summarize("rows.csv", "--format=jsonl")) == expected
 
 
-def test_a_cell_may_list_sentences(run):
+def test_a_cell_may_list_sentences(summarize):
     Path("a.jsonl").write_text(json.dumps({"key": 5, "document": ["one", "two. Too", "3", "4"]}))
-    result = run("a.jsonl", "--id-column=key", "--format=jsonl")
+    result = summarize("a.jsonl", "--id-column=key", "--format=jsonl")
     assert summaries(result) == [("5", "one\ntwo. Too\n3")]
 
 
-def test_one_text_prints_bare_and_several_have_headings(run):
+def test_one_text_prints_bare_and_several_have_headings(summarize):
     Path("b.md").write_text(DOC)
     Path("a.csv").write_text("text\nIt dried.\n")
-    assert run("b.md").stdout == LEAD + "\n"
-    assert run("b.md", "-", "a.csv", stdin="It rained.").stdout == (
+    assert summarize("b.md").stdout == LEAD + "\n"
+    assert summarize("b.md", "-", "a.csv", stdin="It rained.").stdout == (
         f"==> b.md <==\n{LEAD}\n\n==> - <==\nIt rained.\n\n==> a.csv:1 <==\nIt dried.\n"
     )
 
 
-def test_a_folder(run):
+def test_a_folder(summarize):
     files = {"b.TXT": "Second.", "a/c.md": "First.", "c.story": "Third.\n\n@highlight\n\nNot this"}
     files |= {".DS_Store": "\0", ".git/d.txt": "Hidden.", "e.csv": "text\nA row."}
     for name, text in files.items():
         Path("in", name).parent.mkdir(parents=True, exist_ok=True)
         Path("in", name).write_text(text)
-    result = run("in", "--format=jsonl")
+    result = summarize("in", "--format=jsonl")
     expected = [("in/a/c.md", "First."), ("in/b.TXT", "Second."), ("in/c.story", "Third.")]
     assert summaries(result) == expected
     assert "Left out 1 of the files in in, such as in/e.csv" in result.stderr
-    assert summaries(run("in", "--document-column=text", "--format=jsonl")) == [("1", "A row.")]
+    assert summaries(summarize("in", "--document-column=text", "--format=jsonl")) == [
+        ("1", "A row.")
+    ]
 
 
-def test_the_encoding_is_named_and_not_guessed(run):
+def test_the_encoding_is_named_and_not_guessed(summarize):
     text = "The café closed."
-    assert "--encoding" in run(stdin=text.encode("cp1252"), status=1).stderr
-    assert "--encoding" in run(stdin=DOC.encode("utf-16-le"), status=1).stderr
-    assert run("--encoding=cp1252", stdin=text.encode("cp1252")).stdout == text + "\n"
+    assert "--encoding" in summarize(stdin=text.encode("cp1252"), status=1).stderr
+    assert "--encoding" in summarize(stdin=DOC.encode("utf-16-le"), status=1).stderr
+    assert summarize("--encoding=cp1252", stdin=text.encode("cp1252")).stdout == text + "\n"
 
 
 @pytest.mark.parametrize("title", ["Reports, 2026\n\n", "sep=,\n"])
-def test_the_usual_column_is_found_below_a_title(run, title):
+def test_the_usual_column_is_found_below_a_title(summarize, title):
     Path("rows.csv").write_text(f"{title}id,Text\n007,The pump failed.\n")
-    assert run("rows.csv").stdout.split() == ["==>", "007", "<==", "The", "pump", "failed."]
+    assert summarize("rows.csv").stdout.split() == ["==>", "007", "<==", "The", "pump", "failed."]
 
 
-def test_language_and_lines_for_a_baseline(run):
+def test_language_and_lines_for_a_baseline(summarize):
     text = "Am 3. Mai stand\ndie Pumpe. Es regnete."
-    assert run("--language=de", stdin=text).stdout == "Am 3. Mai stand die Pumpe.\nEs regnete.\n"
-    assert run("--sentence-per-line", stdin=text).stdout == text + "\n"
-    assert run("--language=ru", stdin="Насос сломался.").stderr == ""
-    assert "without spaces" in run("--language=zh", stdin=text, status=1).stderr
+    assert (
+        summarize("--language=de", stdin=text).stdout == "Am 3. Mai stand die Pumpe.\nEs regnete.\n"
+    )
+    assert summarize("--sentence-per-line", stdin=text).stdout == text + "\n"
+    assert summarize("--language=ru", stdin="Насос сломался.").stderr == ""
+    assert "without spaces" in summarize("--language=zh", stdin=text, status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -115,18 +121,18 @@ def test_language_and_lines_for_a_baseline(run):
         (["--explain", "--format=jsonl"], 2, "--explain writes text"),
     ],
 )
-def test_errors_name_the_cause(run, arguments, status, message):
+def test_errors_name_the_cause(summarize, arguments, status, message):
     ROWS.to_csv("rows.csv", index=False)
     Path("empty").mkdir()
     Path("a.pdf").write_text("%PDF-1.4")
-    assert message in run(*arguments, stdin=DOC, status=status).stderr
+    assert message in summarize(*arguments, stdin=DOC, status=status).stderr
 
 
 @pytest.mark.parametrize("option", ["--format=text", "--format=jsonl", "--explain"])
-def test_text_cannot_drive_the_terminal(run, option):
+def test_text_cannot_drive_the_terminal(summarize, option):
     text = "The \x1b[2J pump \x9b2J failed\u2028today."
     Path("a.jsonl").write_text(json.dumps({"id": "\x1b[2J", "text": text}))
-    printed = run("a.jsonl", option).stdout
+    printed = summarize("a.jsonl", option).stdout
     assert "pump" in printed
     assert not {"\x1b", "\x9b"} & set(printed)
     if option == "--format=jsonl":
@@ -134,12 +140,12 @@ def test_text_cannot_drive_the_terminal(run, option):
         assert json.loads(line)["sentences"][0]["text"] == text
 
 
-def test_explain_marks_the_chosen_sentences(run, model):
-    picked = run("--model", model, "--sentences=2", stdin=DOC).stdout.splitlines()
-    printed = run("--model", model, "--sentences=2", "--explain", stdin=DOC).stdout
+def test_explain_marks_the_chosen_sentences(summarize, model_name):
+    picked = summarize("--model", model_name, "--sentences=2", stdin=DOC).stdout.splitlines()
+    printed = summarize("--model", model_name, "--sentences=2", "--explain", stdin=DOC).stdout
     marked = " ".join(f"[[{text}]]" if text in picked else text for text in SENTENCES)
     assert printed.replace("*", "").splitlines()[0] == marked
-    assert ("Expected words: " in printed) == (model == "shipped")
+    assert ("Expected words: " in printed) == (model_name == "shipped")
 
 
 def test_explain_marks_every_form_of_an_expected_word():
@@ -183,3 +189,17 @@ def test_a_file_s_name_cannot_drive_the_terminal(name, content, arguments):
     Path(name).write_bytes(content)
     arguments = ["summarize", "--model=lead3", name, *arguments]
     assert "a\\x1b[2J" in CliRunner().invoke(main, arguments, color=True).stderr
+
+
+def test_the_language_is_found_once_for_each_whole_file(summarize):
+    short = "Am 5. Mai."  # too little to tell on its own
+    rows = [short] * 40 + [" ".join(GERMAN)] * 40
+    pd.DataFrame({"text": rows}).to_csv("de.csv", index=False)
+    Path("en.txt").write_text("The pump failed at 5. May came to fix it.")
+    found = summaries(summarize("de.csv", "en.txt", "--sentences=1", "--format=jsonl"))
+    assert (found[0][1], found[-1][1]) == (short, "The pump failed at 5.")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_write_with_no_room_is_named(summarize):
+    assert "Cannot write /dev/full" in summarize("--output=/dev/full", stdin=DOC, status=1).stderr

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from latsum import LatsumError, Summarizer
-from tests.summarize.texts import DOC, LEAD, SENTENCES
+from tests.texts import DOC, LEAD, SENTENCES
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def test_a_summary_is_a_string_that_knows_its_sentences(lead):
 
 
 @pytest.mark.parametrize("dtype", [object, "string"])
-def test_a_pandas_column_keeps_its_index_and_may_have_gaps(lead, dtype, caplog):
+def test_a_pandas_column_keeps_its_index_and_may_have_gaps(lead, dtype, caplog, tmp_path):
     frame = pd.DataFrame(
         {"text": [None, DOC, np.nan, pd.NA, "It rained."]}, [9, 3, 3, 7, 1], dtype=dtype
     )
@@ -33,8 +33,10 @@ def test_a_pandas_column_keeps_its_index_and_may_have_gaps(lead, dtype, caplog):
     assert frame["summary"].tolist() == ["", SENTENCES[0], "", "", "It rained."]
     assert frame["summary"].iloc[1].sentences[0].end == 26
     assert "Row 7: there is no text" in caplog.text
-    frame.to_parquet("out.parquet")
-    assert pd.read_parquet("out.parquet")["summary"].tolist() == frame["summary"].tolist()
+    frame.to_parquet(tmp_path / "out.parquet")
+    assert (
+        pd.read_parquet(tmp_path / "out.parquet")["summary"].tolist() == frame["summary"].tolist()
+    )
 
 
 @pytest.mark.parametrize("kind", [list, tuple, np.array])
@@ -61,6 +63,22 @@ def test_many_warnings_are_counted(lead, caplog):
         (lambda lead: lead.batch(DOC), "not a str"),
         (lambda lead: lead.batch(pd.DataFrame({"text": [DOC]})), "not a DataFrame"),
         (lambda lead: lead.batch([DOC, b"bytes"]), "Row 1 holds a bytes"),
+        (lambda lead: lead.batch(None), "not a NoneType"),
+        (lambda lead: lead.stream(5), "not a int"),
+        (lambda lead: lead.batch(np.array(DOC)), "not a ndarray"),
+        (lambda lead: lead.batch([[["nested"]]]), "Row 0.*a list value"),
+        (lambda lead: lead.batch([DOC], sentence=1), "has no sentence"),
+        (lambda lead: lead(DOC.encode("utf-16-le").decode()), "NUL"),
+        (lambda lead: lead(DOC, ratio="0.5"), "must be a number"),
+        (lambda lead: lead(DOC, ratio=np.array([0.1, 0.5])), "must be a number"),
+        (lambda lead: lead(DOC, words=True), "whole number"),
+        (lambda lead: lead.load(5), "The model is 5"),
+        (lambda lead: lead.load("a\0b"), "There is no model"),
+        (lambda lead: lead.load("a" * 999), "There is no model"),
+        (lambda lead: lead.load(__file__), "There is no model"),
+        (lambda lead: lead.load("lead3", language=["de"]), "The language is"),
+        (lambda lead: lead.load("lead3", sentence_per_line="no"), "True or False"),
+        (lambda lead: lead.load("lead3", trigram_blocking="no"), "True or False"),
         (lambda lead: lead(DOC, sentences=0), "from 1 up"),
         (lambda lead: lead(DOC, sentences=2.5), "whole number"),
         (lambda lead: lead.stream([DOC], words=9, ratio=0.5), "only one"),
@@ -70,6 +88,19 @@ def test_many_warnings_are_counted(lead, caplog):
 def test_misuse_is_named(lead, call, message):
     with pytest.raises(LatsumError, match=message):
         call(lead)
+
+
+@pytest.mark.parametrize("file", ["model.json", "model.safetensors", "vocabulary.json"])
+def test_a_folder_that_lacks_a_file_is_named(save_extractor, file):
+    folder = save_extractor()
+    (folder / file).unlink()
+    with pytest.raises(LatsumError, match=file):
+        Summarizer.load(folder)
+
+
+@pytest.mark.parametrize("name", ["sentences", "words"])
+def test_a_length_may_be_any_size(model_name, name):
+    assert Summarizer.load(model_name)(DOC, **{name: 10**30}) == "\n".join(SENTENCES)
 
 
 def test_a_model_remembers_how_to_split(save_extractor):
@@ -91,13 +122,13 @@ def test_a_folder_from_before_languages_still_loads(save_extractor):
     assert Summarizer.load(folder)(DOC).sentences == before
 
 
-def test_the_api_leaves_torch_as_it_was(model):
+def test_the_api_leaves_torch_as_it_was(model_name):
     import torch
 
     threads = torch.get_num_threads()
     torch.set_num_threads(2)
     try:
-        Summarizer.load(model)(DOC)
+        Summarizer.load(model_name)(DOC)
         assert (torch.get_num_threads(), torch.is_grad_enabled()) == (2, True)
     finally:
         torch.set_num_threads(threads)
@@ -124,7 +155,7 @@ def test_a_command_imports_only_what_it_needs(arguments, unwanted):
 
 
 def test_the_manual_s_example_runs_on_the_shipped_model():
-    manual = (Path(__file__).parents[2] / "docs" / "summarize.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs" / "summarize.md").read_text(encoding="utf-8")
     names = {}
     exec(manual.partition("```python\n")[2].partition("```")[0], names)
     assert names["summary"] in SENTENCES

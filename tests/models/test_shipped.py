@@ -35,10 +35,10 @@ def test_it_beats_lead3_on_the_sample_which_it_never_saw():
     assert all(shipped[measure] > lead[measure] + 2 for measure in MEASURES)
 
 
-def test_the_readmes_summary_is_the_one_that_it_writes(run):
+def test_the_readmes_summary_is_the_one_that_it_writes(summarize):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     path, shown = re.search(r"\$ latsum summarize (\S+)\n(.*?)```", readme, re.S).groups()
-    assert run(ROOT / path, "--model", "shipped").stdout.split() == shown.split()
+    assert summarize(ROOT / path, "--model", "shipped").stdout.split() == shown.split()
 
 
 @pytest.mark.slow

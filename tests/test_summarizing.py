@@ -1,17 +1,18 @@
 """Inputs that break other summarizers, through every kind of model."""
 
 import json
+import textwrap
 from pathlib import Path
 
 import pytest
 
 from latsum import Summarizer, summarizing
-from tests.summarize.texts import BYLINE, DOC, SENTENCES, random_sentences
+from tests.texts import BYLINE, DOC, GERMAN, SENTENCES, random_sentences
 
 
 @pytest.fixture(scope="module")
-def summarizer(model):
-    return Summarizer.load(model)
+def summarizer(model_name):
+    return Summarizer.load(model_name)
 
 
 def chosen(summary):
@@ -26,8 +27,8 @@ def test_two_sentences_when_three_are_asked_for(summarizer):
     ("length", "count"),
     [("sentences=1", 1), ("sentences=4", 4), ("sentences=5", 5), ("ratio=0.1", 1), ("ratio=1", 5)],
 )
-def test_an_exact_length(run, model, length, count):
-    lines = run("--model", model, f"--{length}", stdin=DOC).stdout.splitlines()
+def test_an_exact_length(summarize, model_name, length, count):
+    lines = summarize("--model", model_name, f"--{length}", stdin=DOC).stdout.splitlines()
     assert len(lines) == count
     assert lines == [sentence for sentence in SENTENCES if sentence in lines]
 
@@ -36,23 +37,23 @@ def test_an_exact_length(run, model, length, count):
     "length",
     ["sentences=0", "sentences=-1", "words=0", "ratio=0", "ratio=-1", "ratio=1.5", "ratio=nan"],
 )
-def test_an_impossible_length_is_a_usage_error(run, length):
-    assert length.partition("=")[0] in run(f"--{length}", stdin=DOC, status=2).stderr
+def test_an_impossible_length_is_a_usage_error(summarize, length):
+    assert length.partition("=")[0] in summarize(f"--{length}", stdin=DOC, status=2).stderr
 
 
-def test_two_lengths_are_a_usage_error(run):
-    assert "only one" in run("--words=9", "--sentences=2", stdin=DOC, status=2).stderr
+def test_two_lengths_are_a_usage_error(summarize):
+    assert "only one" in summarize("--words=9", "--sentences=2", stdin=DOC, status=2).stderr
 
 
 @pytest.mark.parametrize("text", ["", " \n", "... | ."])
-def test_empty_input(run, model, text):
-    result = run("--model", model, "--format=jsonl", stdin=text, status=1)
+def test_empty_input(summarize, model_name, text):
+    result = summarize("--model", model_name, "--format=jsonl", stdin=text, status=1)
     assert "no text to summarize" in result.stderr
     assert result.stdout == ""
 
 
-def test_no_sentence_ends(run, model):
-    result = run("--model", model, stdin="the pump failed and " * 200)
+def test_no_sentence_ends(summarize, model_name):
+    result = summarize("--model", model_name, stdin="the pump failed and " * 200)
     assert result.stdout.startswith("the pump failed and")
     assert "no sentence ends were found" in result.stderr
 
@@ -119,10 +120,12 @@ def test_something_is_returned_when_nothing_is_prose(summarizer, text):
     assert summarizer(text)
 
 
-def test_order_spelling_and_offsets(run, model):
+def test_order_spelling_and_offsets(summarize, model_name):
     last = "R&D paid €4,200 (net) for “Model-X”."
     text = f"\n  {DOC} {last}"
-    record = json.loads(run("--model", model, "--sentences=6", "--format=jsonl", stdin=text).stdout)
+    record = json.loads(
+        summarize("--model", model_name, "--sentences=6", "--format=jsonl", stdin=text).stdout
+    )
     assert list(record) == ["id", "summary", "sentences"]
     assert record["summary"].split("\n") == [*SENTENCES, last]
     for sentence, expected in zip(record["sentences"], [*SENTENCES, last], strict=True):
@@ -130,7 +133,7 @@ def test_order_spelling_and_offsets(run, model):
         assert text[sentence["start"] : sentence["end"]] == sentence["text"] == expected
 
 
-def test_25_rows_with_a_blank_one_at_any_batch_size(run, model, monkeypatch):
+def test_25_rows_with_a_blank_one_at_any_batch_size(summarize, model_name, monkeypatch):
     texts = [" ".join(random_sentences(4 + row % 7, seed=row)) for row in range(25)]
     texts[3] = texts[3].lower().replace(".", " .")  # tokenized, among raw neighbours
     texts[11] = " "
@@ -138,7 +141,7 @@ def test_25_rows_with_a_blank_one_at_any_batch_size(run, model, monkeypatch):
     found = []
     for size in (1, 4, 32):
         monkeypatch.setattr(summarizing, "BATCH_DOCUMENTS", size)
-        result = run("rows.jsonl", "--model", model, "--format=jsonl")
+        result = summarize("rows.jsonl", "--model", model_name, "--format=jsonl")
         records = [json.loads(line) for line in result.stdout.splitlines()]
         assert [record["id"] for record in records] == [str(row) for row in range(1, 26)]
         assert "line 12: there is no text" in result.stderr
@@ -174,6 +177,44 @@ def test_a_budget_that_nothing_fits_gives_one_sentence_and_a_warning(summarizer)
     assert "no sentence fits" in summary.warnings[0]
 
 
-def test_an_english_model_warns_of_another_script(run, model):
-    assert "tokenize.language" in run("--model", model, stdin="Насос сломался. Вода ушла.").stderr
-    assert "without spaces" in run("--model", model, stdin="泵坏了。水来了。").stderr
+def test_lines_with_no_end_marks_are_sentences(summarizer):
+    lines = [sentence.lower().rstrip(".") for sentence in random_sentences(40, seed=0)]
+    for texts in (lines[:12], [*lines, "is it fixed?"]):
+        summary = summarizer("\n".join(texts), sentences=99)
+        assert (chosen(summary), summary.warnings) == (texts, ())
+
+
+def test_a_very_long_sentence_that_is_hard_wrapped_stays_whole():
+    sentence = textwrap.fill(f"Whereas {'the pump failed and ' * 60}so on.")
+    assert chosen(Summarizer.load("lead1")(f"{sentence} It rained.")) == [sentence]
+
+
+def test_german_is_split_as_german_with_no_language_given(summarizer, summarize, model_name):
+    assert chosen(summarizer(" ".join(GERMAN), sentences=9)) == GERMAN
+    result = summarize("--model", model_name, "--sentences=9", stdin=" ".join(GERMAN))
+    assert (result.stdout.splitlines(), result.stderr) == (GERMAN, "")
+
+
+@pytest.mark.parametrize("name", ["shipped", "lexrank"])
+@pytest.mark.parametrize(
+    ("space", "sentences"),
+    [
+        (" ", ["Насос сломался 5 мая.", "Рабочие заменили насос.", "Вода ушла."]),
+        ("", ["水泵周一坏了。", "他说：「水泵坏了！」", "工人换了密封圈。"]),
+    ],
+)
+def test_another_script_is_read_even_among_english_rows(name, space, sentences):
+    *_, summary = Summarizer.load(name).batch([DOC] * 9 + [space.join(sentences)], sentences=9)
+    assert (chosen(summary), summary.warnings) == (sentences, ())
+    assert len({sentence.score for sentence in summary.sentences}) > 1
+
+
+def test_each_chinese_character_counts_towards_a_budget_of_words():
+    assert Summarizer.load("lead3")("水泵周一坏了。工人换了密封圈。", words=12) == "水泵周一坏了。"
+
+
+def test_what_a_model_cannot_read_is_warned_about(summarize, save_extractor):
+    russian = "Насос сломался. Вода ушла."
+    assert "trained on English" in summarize("--model", save_extractor(), stdin=russian).stderr
+    assert "told to read it" in summarize("--language=en", stdin=russian).stderr
+    assert "without spaces" in summarize(stdin="ปั๊มเสียเมื่อวันจันทร์ ช่างมาซ่อม").stderr

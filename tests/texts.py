@@ -11,6 +11,7 @@ SENTENCES = [
 ]
 DOC = " ".join(SENTENCES)
 LEAD = "\n".join(SENTENCES[:3])
+GERMAN = ["Am 5. Mai fiel die Pumpe aus.", "Die Ursache war z. B. ein defektes Ventil."]
 BYLINE = "By . Sam Example . PUBLISHED: . 09:00 EST, 1 May 2013 . | . "
 
 
