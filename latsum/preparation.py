@@ -4,10 +4,7 @@ An engine reads text literally: a line is a sentence, and in English only ASCII 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import chain, compress, islice
-
-import numpy as np
 
 from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.records import is_blank
@@ -15,32 +12,15 @@ from latsum.errors import LatsumError
 from latsum.languages import OTHER, check_language
 from latsum.messages import warn_about_rows
 from latsum.rouge.limits import check_lengths
-from latsum.rouge.scores import Floats
+from latsum.rouge.scores import Prepared
 from latsum.rouge.terms import spelt_in_ascii
 from latsum.text.characters import normalise_letters
 from latsum.text.detection import detect_language, is_foreign
-from latsum.text.scripts import is_unspaced_alphabet
+from latsum.text.scripts import is_mostly_discarded, is_unspaced_alphabet
 from latsum.text.summary_breaks import split_every_line, split_one_liners
+from latsum.text.tokenize import is_tokenized, tokenize_reference
 
 _ENOUGH_TO_TELL = 2000  # characters of references, with which no system sways the language
-
-
-@dataclass(frozen=True)
-class Prepared:
-    """One system's rows, less those that have no reference."""
-
-    ids: list[str]
-    summaries: list[str]
-    references: list[list[str]]
-    language: str
-    kept: list[bool]  # for each row that was given
-    steps: list[str]  # what was done, for the signature
-
-    def for_every_row(self, scores: Floats) -> Floats:
-        """The kept rows' scores in their places, with NaN between them."""
-        spread = np.full((len(self.kept), *scores.shape[1:]), np.nan)
-        spread[np.array(self.kept, bool)] = scores
-        return spread
 
 
 def prepare(
@@ -99,15 +79,60 @@ def prepare(
 
     prepared, kept_ids = [], list(compress(ids, kept))
     for summaries in columns[1:]:
-        groups, foreign = _cut(columns[0], sizes), 0
+        groups, own_steps = _cut(columns[0], sizes), steps
         if language is None and found == "en":
-            for row, (summary, group) in enumerate(zip(summaries, groups, strict=True)):
-                if is_foreign([summary, *group]):
-                    summaries[row], *groups[row] = map(spelt_in_ascii, [summary, *group])
-                    foreign += 1
-        own_steps = [*steps, f"rows-with-all-letters:{foreign}"] if foreign else steps
+            own_steps = steps + _respell_foreign_rows(summaries, groups)
         prepared.append(Prepared(kept_ids, summaries, groups, found, kept, own_steps))
     return prepared
+
+
+def prepare_for_project(
+    ids: list[str], summaries: Sequence[str], references: Sequence[Sequence[str]], language: str
+) -> tuple[list[str], Prepared]:
+    """Outside summaries, tokenized as a project's references are, and then as they are scored."""
+    for id_, summary, group in zip(ids, summaries, references, strict=True):
+        check_lengths(summary, group, f"Row {id_!r}")
+    unmarked = list(map(marks_as_breaks, summaries))
+    plain = list(map(normalise_letters, unmarked))
+    groups = [list(map(normalise_letters, group)) for group in references]
+    tokenized = is_tokenized(plain)
+    split = split_one_liners(plain, language)
+    done = {
+        "marks:breaks": unmarked != list(summaries),
+        "letters:normalised": plain != unmarked or groups != list(map(list, references)),
+        "sentences:split": split != plain,
+    }
+    tokens = [
+        "\n".join(tokenize_reference(text, tokenized=tokenized, language=language))
+        for text in split
+    ]
+    scored, steps = list(tokens), list(compress(done, done.values()))
+    if language == "en":
+        steps += _respell_foreign_rows(scored, groups)
+    return tokens, Prepared(ids, scored, groups, language, [True] * len(ids), steps)
+
+
+def _respell_foreign_rows(summaries: list[str], references: list[list[str]]) -> list[str]:
+    """Change the rows in place, so that English ROUGE reads all their letters. Returns the step."""
+    foreign = 0
+    for row, (summary, group) in enumerate(zip(summaries, references, strict=True)):
+        if is_foreign([summary, *group]):
+            summaries[row], *references[row] = map(spelt_in_ascii, [summary, *group])
+            foreign += 1
+    return [f"rows-with-all-letters:{foreign}"] if foreign else []
+
+
+def warn_about_losses(rows: Prepared, *, remedy: str) -> None:
+    """`remedy` says how to leave the official ROUGE, for a user who asked for it."""
+    blank = list(map(is_blank, rows.summaries))
+    warn_about_rows(rows.ids, blank, "the summary is blank. It scores 0 and stays in the average.")
+    if rows.language == "en":
+        pairs = zip(rows.summaries, rows.references, strict=True)
+        warn_about_rows(
+            rows.ids,
+            [any(map(is_mostly_discarded, [summary, *group])) for summary, group in pairs],
+            f"most letters are discarded, because the official ROUGE reads only ASCII. {remedy}",
+        )
 
 
 def scoring_language(code: str) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from latsum.errors import LatsumError
-from latsum.preparation import Prepared, prepare
+from latsum.preparation import prepare
 from latsum.rouge.fast import BATCH_SIZE, score_documents
-from latsum.rouge.scores import Floats, as_columns, check_references
+from latsum.rouge.scores import Floats, Prepared, as_columns, check_references
 
 References = str | Iterable[str]
 

@@ -143,7 +143,7 @@ def score(
     if per_document:
         columns = as_columns(rows.for_every_row(scores.per_document))
         scoring.write_per_document(per_document, ids, columns)
-    report = scores.report() | {"signature": "|".join([scores.signature, *rows.steps])}
+    report = scores.report(rows.steps)
     if left_out := [id_ for id_, kept in zip(ids, rows.kept, strict=True) if not kept]:
         report["left_out"] = left_out
     if output_format == "json":

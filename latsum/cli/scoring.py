@@ -13,11 +13,9 @@ from latsum.corpus.formats.parallel import read_parallel_lines
 from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
-from latsum.preparation import Prepared, prepare
-from latsum.rouge.diagnostics import warn_about_summaries
-from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats
+from latsum.preparation import prepare, warn_about_losses
+from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats, Prepared
 from latsum.text.characters import normalise_letters
-from latsum.text.scripts import warn_about_discarded
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -52,14 +50,11 @@ def prepare_rows(
         literal=reading.literal,
         split_lines=reading.split_sentences,
     )
+    if not prepared[0].ids:
+        raise LatsumError("Every reference is blank, so there is nothing to score against.")
     for rows in prepared:
-        if not rows.ids:
-            raise LatsumError("Every reference is blank, so there is nothing to score against.")
-        warn_about_summaries(rows.ids, rows.summaries)
-        if rows.language == "en":
-            pairs = zip(rows.summaries, rows.references, strict=True)
-            remedy = f"Leave out {'--literal' if reading.literal else '--language'} to keep them."
-            warn_about_discarded(rows.ids, ([text, *group] for text, group in pairs), remedy)
+        option = "--literal" if reading.literal else "--language"
+        warn_about_losses(rows, remedy=f"Leave out {option} to keep them.")
     return prepared
 
 

@@ -17,6 +17,24 @@ STATISTICS = ("precision", "recall", "f")
 Floats = NDArray[np.float64]
 
 
+@dataclass(frozen=True)
+class Prepared:
+    """One system's rows as an engine takes them, less those that have no reference."""
+
+    ids: list[str]
+    summaries: list[str]
+    references: list[list[str]]
+    language: str
+    kept: list[bool]  # for each row that was given
+    steps: list[str]  # what was done, for the signature
+
+    def for_every_row(self, scores: Floats) -> Floats:
+        """The kept rows' scores in their places, with NaN between them."""
+        spread = np.full((len(self.kept), *scores.shape[1:]), np.nan)
+        spread[np.array(self.kept, bool)] = scores
+        return spread
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """The arrays run from 0 to 1; the methods give the 0 to 100 scale that papers print."""
@@ -29,13 +47,14 @@ class Scores:
     def columns(self) -> dict[str, Floats]:
         return as_columns(self.per_document)
 
-    def report(self) -> dict[str, Any]:
+    def report(self, steps: Sequence[str] = ()) -> dict[str, Any]:
         rows = zip(_percent(self.average).tolist(), _percent(self.interval).tolist(), strict=True)
         measures = [
             {"f": f, "low": low, "high": high, "precision": precision, "recall": recall}
             for (precision, recall, f), (low, high) in rows
         ]
-        return {**dict(zip(MEASURES, measures, strict=True)), "signature": self.signature}
+        signature = "|".join([self.signature, *steps])
+        return {**dict(zip(MEASURES, measures, strict=True)), "signature": signature}
 
 
 def as_columns(per_document: Floats) -> dict[str, Floats]:

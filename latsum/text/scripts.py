@@ -1,7 +1,7 @@
 """Whether texts suit the language that was named for them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from latsum.errors import LatsumError
@@ -79,15 +79,6 @@ def warn_about_scripts(ids: Sequence[str], faults: Sequence[ScriptFault], *, set
         [fault == "discarded" for fault in faults],
         "most of a text is discarded, because the official ROUGE reads only ASCII letters and "
         f"digits. For the Unicode mode, name the language with {setting}.",
-    )
-
-
-def warn_about_discarded(ids: Sequence[str], rows: Iterable[Sequence[str]], remedy: str) -> None:
-    """For a user who asked for the official ROUGE."""
-    warn_about_rows(
-        ids,
-        [any(map(is_mostly_discarded, texts)) for texts in rows],
-        f"most letters are discarded, because the official ROUGE reads only ASCII. {remedy}",
     )
 
 

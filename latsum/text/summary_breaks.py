@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from latsum.text.tokenize import split_sentences
 
-_POSSIBLE_END = re.compile(r"[.!?…।॥؟۔։。！？](?:\S*+\s++\W*+\w|[^\W\d])")
-_FULL_WIDTH_END = re.compile(r"[。！？][。！？」』”’）]*+(?=.)")
+_POSSIBLE_END = re.compile(r"[.!?…।॥؟۔։。！？](?:\S{0,20}+\s++\W{0,20}+\w|[^\W\d])")
+_FULL_WIDTH_END = re.compile(r"[。！？][。！？」』”’）]*+")
 # Where a hundred texts have line breaks for each that seems to lack one, it is a sentence too.
 _BROKEN_TEXTS_PER_STRAY = 100
 
@@ -36,5 +36,5 @@ def _split_line(line: str, language: str) -> str:
     starts = {start for start, _ in split_sentences(line, language)[1:]}
     if not line.isascii():
         starts |= {end.end() for end in _FULL_WIDTH_END.finditer(line)}
-    bounds = [0, *sorted(starts), len(line)]
+    bounds = [0, *sorted(starts - {len(line)}), len(line)]
     return "\n".join(line[start:end] for start, end in pairwise(bounds))

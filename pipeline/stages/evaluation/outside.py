@@ -8,9 +8,9 @@ from latsum.corpus.summaries import read_summaries, summary_files
 from latsum.errors import LatsumError
 from latsum.pipeline.base.tables import split_file, stream_column
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import LanguageParams
 from latsum.pipeline.stages.evaluation.score import Score
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
+from latsum.rouge.scores import Prepared
 from latsum.section import Section
 
 logger = logging.getLogger(__name__)
@@ -42,18 +42,14 @@ class ScoreOutside(Score):
             rows[name] = by_split(given, ids, file)
         for name, splits in rows.items():
             (folder / name).mkdir()
-            tokenized = {split: self._tokenized(texts) for split, texts in splits.items()}
-            self.score_splits(tokenized, folder / name)
+            self.score_splits(splits, folder / name)
 
-    def _tokenized(self, texts: list[str]) -> list[str]:
-        """As the references were."""
-        from latsum.text.tokenize import is_tokenized, tokenize_reference
+    def prepare(
+        self, ids: list[str], summaries: list[str], references: list[list[str]], language: str
+    ) -> tuple[list[str], Prepared]:
+        from latsum.preparation import prepare_for_project
 
-        tokenized, language = is_tokenized(texts), self.params(LanguageParams).language
-        return [
-            "\n".join(tokenize_reference(text, tokenized=tokenized, language=language))
-            for text in texts
-        ]
+        return prepare_for_project(ids, summaries, references, language)
 
 
 def by_split(

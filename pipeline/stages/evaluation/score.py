@@ -14,6 +14,7 @@ from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, LanguageParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
 from latsum.rouge.engines import Engine, score
+from latsum.rouge.scores import Prepared
 from latsum.section import Section
 
 
@@ -35,29 +36,32 @@ class Score(Stage):
 
     def score_splits(self, summaries: Mapping[str, list[str]], folder: Path) -> None:
         # The script must see a whole split to give its interval, so there are no shards.
-        parallel = self.params(ScoreParams).engine == "perl"
-        with ThreadPoolExecutor(self.launch.runtime.workers if parallel else 1) as pool:
-            totals = pool.map(lambda split: self._score(summaries[split], split, folder), summaries)
+        workers = self.launch.runtime.workers if self.params(ScoreParams).engine == "perl" else 1
+        with ThreadPoolExecutor(workers) as pool:
+            each = pool.map if workers > 1 else map  # Ctrl-C reaches only the main thread
+            totals = each(lambda split: self._score(summaries[split], split, folder), summaries)
             by_split = dict(zip(summaries, totals, strict=True))
         (folder / "totals.json").write_text(json.dumps(by_split, indent=2) + "\n")
 
+    def prepare(
+        self, ids: list[str], summaries: list[str], references: list[list[str]], language: str
+    ) -> tuple[list[str], Prepared]:
+        """The summaries to store, and the rows to score. The pipeline's own need no change."""
+        return summaries, Prepared(ids, summaries, references, language, [True] * len(ids), [])
+
     def _score(self, summaries: list[str], split: str, folder: Path) -> dict[str, Any]:
-        from latsum.rouge.diagnostics import warn_about_text
-        from latsum.text.scripts import script_fault, warn_about_scripts
+        from latsum.preparation import warn_about_losses
 
         language = self.params(LanguageParams).language
         documents = split_file(self.path("documents"), split)
         ids = list(stream_column(documents, "id"))
         references = list(stream_column(documents, "references"))
-        hint = "Check `tokenize.input`, or put each sentence of a reference on its own line."
-        warn_about_text(ids, summaries, references, split_hint=hint, language=language)
-        rows = zip(summaries, references, strict=True)
-        faults = [script_fault([summary, *group], language) for summary, group in rows]
-        warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
+        summaries, rows = self.prepare(ids, summaries, references, language)
+        warn_about_losses(rows, remedy=f"Name the language with {LANGUAGE_SETTING}.")
 
-        scores = score(summaries, references, self.params(ScoreParams).engine, language)
+        scores = score(rows.summaries, rows.references, self.params(ScoreParams).engine, language)
         table = {"id": ids, "summary": summaries, "references": references, **scores.columns()}
-        totals = {**scores.report(), "documents": len(ids)}
+        totals = {**scores.report(rows.steps), "documents": len(ids)}
         if "predict" in self.inputs:  # so that the report needs no folder that may be absent
             predictions = open_table(split_file(self.path("predict"), split))
             table["picks"] = predictions.read(["picks"])["picks"]

@@ -42,6 +42,27 @@ def test_each_file_is_a_row_scored_as_the_pipelines_own_are(project, lead3):
     assert json.loads(Path("results/best.json").read_text())["system"] == "lead3"
 
 
+def test_layout_and_spelling_change_no_score(project, lead3):
+    tokens = pd.read_parquet("data/predict/lead3/seed-1/test.parquet")[["id", "summary"]]
+    layouts = {
+        "one_line": tokens.summary.str.replace("\n", " "),
+        "q": tokens.summary.str.replace("\n", "<q>"),
+        "wrapped": "<t> " + tokens.summary.str.replace("\n", " </t> <t> ") + " </t>",
+        "ligatures": tokens.summary.str.replace("fi", "ﬁ"),
+        "pandas_lists": tokens.summary.str.split("\n"),
+    }
+    for name, summaries in layouts.items():
+        tokens.assign(summary=summaries).to_csv(f"outside/{name}.csv")
+    lead3.assign(summary=lead3.summary.str.replace("\n", "<S_SEP>")).to_csv("outside/raw.csv")
+
+    found = rows(project)
+    signatures = {name: row.pop("signature") for name, row in found.items()}
+    assert found == dict.fromkeys(found, found["lead3"])
+    assert len(found) == 7
+    assert signatures["outside_one_line"] == signatures["lead3"] + "|sentences:split"
+    assert signatures["outside_ligatures"] == signatures["lead3"] + "|letters:normalised"
+
+
 def test_a_split_that_a_file_lacks_leaves_its_row_out(project, lead3):
     lead3.to_csv("outside/theirs.csv")
     project.set(report={"split": "validation"})
