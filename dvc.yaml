@@ -304,6 +304,58 @@ stages:
       outs:
         - data/score/extract/seed-${item}
         - data/records/score_extract@${item}.json
+  extractor_marginal:
+    foreach: ${runs.extract_marginal}
+    do:
+      cmd: python -m latsum run extractor_marginal@${item}
+      params:
+        - code.yaml: [extractor_marginal]
+      deps:
+        - data/models/extract/seed-${item}
+      outs:
+        - data/models/extract_marginal/seed-${item}
+        - data/records/extractor_marginal@${item}.json
+  rank_extract_marginal:
+    foreach: ${runs.extract_marginal}
+    do:
+      cmd: python -m latsum run rank_extract_marginal@${item}
+      params:
+        - code.yaml: [rank_extract_marginal]
+      deps:
+        - data/tokenize
+        - data/models/extract_marginal/seed-${item}
+      outs:
+        - data/rank/extract_marginal/seed-${item}
+        - data/records/rank_extract_marginal@${item}.json
+  predict_extract_marginal:
+    foreach: ${runs.extract_marginal}
+    do:
+      cmd: python -m latsum run predict_extract_marginal@${item}
+      params:
+        - code.yaml: [predict_extract_marginal]
+        - predict.trigram_blocking
+        - predict.sentences
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/rank/extract_marginal/seed-${item}
+      outs:
+        - data/predict/extract_marginal/seed-${item}
+        - data/records/predict_extract_marginal@${item}.json
+  score_extract_marginal:
+    foreach: ${runs.extract_marginal}
+    do:
+      cmd: python -m latsum run score_extract_marginal@${item}
+      params:
+        - code.yaml: [score_extract_marginal]
+        - score.engine
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/extract_marginal/seed-${item}
+      outs:
+        - data/score/extract_marginal/seed-${item}
+        - data/records/score_extract_marginal@${item}.json
   pairs:
     foreach: ${runs.latent}
     do:
@@ -372,6 +424,8 @@ stages:
         - latent.optimizer
         - latent.lr
         - latent.validation_sentences
+        - latent.start_from
+        - latent.train_sentence_encoder
       deps:
         - data/tokenize
         - data/oracle
@@ -421,6 +475,76 @@ stages:
       outs:
         - data/score/latent/seed-${item}
         - data/records/score_latent@${item}.json
+  latent_control:
+    foreach: ${runs.latent_control}
+    do:
+      cmd: python -m latsum run latent_control@${item}
+      params:
+        - code.yaml: [latent_control]
+        - latent.alpha
+        - latent.samples
+        - latent.baseline
+        - latent.standardize
+        - latent.label_weight
+        - latent.dropout
+        - latent.word_dropout
+        - latent.feedback
+        - latent.epochs
+        - latent.batch_size
+        - latent.optimizer
+        - latent.lr
+        - latent.validation_sentences
+        - latent.start_from
+        - latent.train_sentence_encoder
+      deps:
+        - data/tokenize
+        - data/oracle
+        - data/models/extract/seed-${item}
+        - data/rewards/seed-${item}
+      outs:
+        - data/models/latent_control/seed-${item}
+        - data/records/latent_control@${item}.json
+  rank_latent_control:
+    foreach: ${runs.latent_control}
+    do:
+      cmd: python -m latsum run rank_latent_control@${item}
+      params:
+        - code.yaml: [rank_latent_control]
+      deps:
+        - data/tokenize
+        - data/models/latent_control/seed-${item}
+      outs:
+        - data/rank/latent_control/seed-${item}
+        - data/records/rank_latent_control@${item}.json
+  predict_latent_control:
+    foreach: ${runs.latent_control}
+    do:
+      cmd: python -m latsum run predict_latent_control@${item}
+      params:
+        - code.yaml: [predict_latent_control]
+        - predict.trigram_blocking
+        - predict.sentences
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/rank/latent_control/seed-${item}
+      outs:
+        - data/predict/latent_control/seed-${item}
+        - data/records/predict_latent_control@${item}.json
+  score_latent_control:
+    foreach: ${runs.latent_control}
+    do:
+      cmd: python -m latsum run score_latent_control@${item}
+      params:
+        - code.yaml: [score_latent_control]
+        - score.engine
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/latent_control/seed-${item}
+      outs:
+        - data/score/latent_control/seed-${item}
+        - data/records/score_latent_control@${item}.json
   latent_tuned:
     foreach: ${runs.latent_tuned}
     do:

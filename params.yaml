@@ -10,7 +10,9 @@ runs:
   shipped: []
   oracle: [1]
   extract: [1]
+  extract_marginal: [1]
   latent: [1]
+  latent_control: []
   latent_tuned: []
   latent_compress: [1]
   expect: [1]
@@ -51,17 +53,17 @@ embeddings:
   source: corpus            # corpus trains fastText, file reads `path`, url downloads `url`
   dimension: 32
   path: data/vectors        # a .vec or .bin file; DVC watches it, so it must exist
-  epochs: 10
+  epochs: 100
   min_count: 2
 
 # EXTRACT
 extractor:
   dropout: 0.3
   word_dropout: 0.2
-  feedback: marginal        # what stands for the last sentence's label: label, probability or marginal
+  feedback: label           # in summarizing: label (the paper's), probability or marginal
   hidden_size: 32
   max_words: 50             # of each sentence
-  epochs: 8
+  epochs: 10
   batch_size: 8
   optimizer: adam           # adam, muon, adagrad or sgd
   lr: 0.003
@@ -73,35 +75,37 @@ pairs:
 
 compressor:
   hidden_size: 32
-  output_words: 200         # it generates only the commonest words
+  output_words: 50          # it generates only the commonest words
   copying: true             # true lets it repeat any word of its source too
-  keeps_place: false
+  keeps_place: true         # true draws its attention to the words that follow the one just written
   max_source_words: 50
   max_target_words: 30
-  dropout: 0.1
-  epochs: 5
+  dropout: 0.3
+  epochs: 8
   batch_size: 16
   optimizer: adam           # adam, muon, adagrad or sgd
-  lr: 0.005
+  lr: 0.003
 
 rewards:
   max_sentences: 50         # of a document; LATENT trains on these
 
-# LATENT
+# LATENT, and its control
 latent:
-  alpha: 0.5                # the reward is alpha * precision + (1 - alpha) * recall
+  alpha: 0.72               # the reward is alpha * precision + (1 - alpha) * recall
   samples: 1                # summaries drawn for each document
   baseline: learned         # learned (the paper's regression), or other_samples' mean reward
   standardize: false        # with other_samples: divide a document's rewards by their spread
   label_weight: 0.0         # how much of EXTRACT's loss is added
   dropout: 0.3
   word_dropout: 0.2
-  feedback: marginal        # what stands for the last sentence's label: label, probability or marginal
-  epochs: 5
+  feedback: label           # in summarizing: label (the paper's), probability or marginal
+  epochs: 40
   batch_size: 8
   optimizer: sgd            # adam, muon, adagrad or sgd
-  lr: 0.01
+  lr: 0.3
   validation_sentences: 3
+  start_from: extract       # or extract_marginal, whose weights have often trained for longer
+  train_sentence_encoder: false # false is several times as fast, and holds each sentence's vector in memory
 
 # LATENT+COMPRESS rewrites each of LATENT's sentences by beam search.
 latent_compress:

@@ -82,6 +82,7 @@ _PAPER = [
         limits=("extractor.max_sentences", "extractor.max_words"),
         published=Published("40.62 / 18.45 / 37.14"),
     ),
+    System("extract_marginal", ("paper.extractor:TakeMarginal", *RANK), architecture="extractor"),
     System(
         "latent",
         (
@@ -101,6 +102,7 @@ _PAPER = [
         limits=("rewards.max_sentences",),
         published=Published("41.05 / 18.77 / 37.54"),
     ),
+    System("latent_control", ("paper.latent:TrainControl", *RANK), architecture="extractor"),
     System(
         "latent_tuned",
         ("paper.latent:TrainLatent", *RANK),
@@ -192,4 +194,12 @@ _OUTSIDE = System(
 
 SYSTEMS = {system.name: system for system in [*_BASELINES, *_PAPER, _EXPECT, *_COMPARED, _OUTSIDE]}
 # Those that a new project runs.
-DEFAULT_SYSTEMS = ("lead3", "oracle", "extract", "latent", "latent_compress", "expect")
+DEFAULT_SYSTEMS = (
+    "lead3",
+    "oracle",
+    "extract",
+    "extract_marginal",
+    "latent",
+    "latent_compress",
+    "expect",
+)

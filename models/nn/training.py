@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -102,7 +102,8 @@ def train_keeping(
 ) -> dict[str, list[Measures]]:
     """Train once, and leave in each of `keepers` the weights that were best by its score.
 
-    A keeper is `objective.module` or has its shape. Its curve marks the point that it kept.
+    A keeper is `objective.module` or has its shape. Its curve marks the point that it kept. For a
+    score named `x_validation_score`, that curve has the figures named `x_...` as its plain ones.
     """
     run = _Run(objective, schedule, seed, list(keepers))
     run.finish(checkpoint, checkpoint_seconds, is_new=is_new)
@@ -115,8 +116,16 @@ def train_keeping(
             logger.info("Kept the weights of epoch %.2f, by %s.", best["epoch"], score)
         else:
             logger.warning("Training never raised %s, so the first weights are kept.", score)
-        curves[score] = [{**at, "kept": at["step"] == best["step"]} for at in progress.curve]
+        own = (_own_figures(point, score, keepers) for point in progress.curve)
+        curves[score] = [{**point, "kept": point["step"] == best["step"]} for point in own]
     return curves
+
+
+def _own_figures(point: Measures, score: str, scores: Iterable[str]) -> Measures:
+    prefix = score.removesuffix(SCORE)
+    prefixes = tuple(each.removesuffix(SCORE) for each in scores if each != SCORE)
+    plain = {name: value for name, value in point.items() if not name.startswith(prefixes)}
+    return {name: point.get(prefix + name, value) for name, value in plain.items()}
 
 
 class _Run:

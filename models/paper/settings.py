@@ -7,14 +7,17 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from latsum.models.settings import RankerSettings, Rate
 from latsum.section import Section
 
+# What stands for the last sentence's label, where there is no true one.
+Feedback = Literal["marginal", "probability", "label"]
+
 
 class ExtractorBehaviour(Section):
     """What can change without changing the weights' shapes, as it may for LATENT."""
 
     dropout: Rate = 0.3
     word_dropout: Rate = 0.2
-    feedback: Literal["marginal", "probability", "label"] = "marginal"
-    """what stands for the last sentence's label: label, probability or marginal"""
+    feedback: Feedback = "label"
+    """in summarizing: label (the paper's), probability or marginal"""
 
 
 class ExtractorChoices(ExtractorBehaviour):
@@ -31,22 +34,24 @@ class ExtractorSettings(ExtractorChoices, RankerSettings):
 
 class CompressorChoices(Section):
     hidden_size: PositiveInt = 32
-    output_words: PositiveInt = 200
+    output_words: PositiveInt = 50
     """it generates only the commonest words"""
     copying: bool = True
     """true lets it repeat any word of its source too"""
-    keeps_place: bool = False
+    keeps_place: bool = True
+    """true draws its attention to the words that follow the one just written"""
     max_source_words: PositiveInt = 50
     max_target_words: PositiveInt = 30
-    dropout: Rate = 0.1
+    dropout: Rate = 0.3
 
 
 class CompressorSettings(CompressorChoices):
     embedding_size: PositiveInt  # the word vectors decide it
+    keeps_place: bool = False  # a folder that does not say was saved without it
 
 
 class Reinforcement(Section):
-    alpha: float = Field(0.5, ge=0, le=1)
+    alpha: float = Field(0.72, ge=0, le=1)
     """the reward is alpha * precision + (1 - alpha) * recall"""
     samples: PositiveInt = 1
     """summaries drawn for each document"""

@@ -1,6 +1,4 @@
 # About 50,000 news articles on two cores. It leaves `download` as it is.
-runs:
-  latent_tuned: [1]
 vocabulary:
   size: 30000
   min_count: 5
@@ -16,26 +14,35 @@ extractor:
   epochs: 3
   batch_size: 32
   lr: 0.002
-  validations_per_epoch: 2
+  feedback: label
+  validations_per_epoch: 4
   train_embeddings: false
   threads: 1
 compressor:
   hidden_size: 96
   output_words: 1000
   copying: true
+  keeps_place: true
   max_source_words: 50
   max_target_words: 30
   dropout: 0.1
   epochs: 2
   batch_size: 64
   lr: 0.003
+  lr_decay: true
   train_embeddings: false
   threads: 1
 rewards:
   max_sentences: 40
 latent:
-  epochs: 1
+  alpha: 0.72
+  feedback: label
+  start_from: extract_marginal
+  train_sentence_encoder: false
+  # The rate times the number of updates is the paper's, at 36,685 articles.
+  epochs: 5
   batch_size: 32
+  lr: 0.08
   validations_per_epoch: 2
   train_embeddings: false
   threads: 1

@@ -15,6 +15,7 @@ extractor:
   max_words: 100
   dropout: 0.3
   word_dropout: 0.2
+  feedback: label
   epochs: 10
   batch_size: 32
   optimizer: adam
@@ -26,6 +27,7 @@ compressor:
   hidden_size: 300
   output_words: 30000
   copying: false
+  keeps_place: false
   max_source_words: 100
   max_target_words: 50
   dropout: 0.3
@@ -36,19 +38,22 @@ compressor:
 rewards:
   max_sentences: 100
 latent:
-  alpha: 0.5
+  alpha: 0.72
+  start_from: extract
+  train_sentence_encoder: true
   samples: 1
   baseline: learned
   standardize: false
   label_weight: 0.0
   dropout: 0.3
   word_dropout: 0.2
+  feedback: label
   epochs: 5
   batch_size: 32
   optimizer: sgd
   lr: 0.01
   clip_norm: 5.0
-  validations_per_epoch: 1
+  validations_per_epoch: 8  # a collapse takes about 1,000 updates
   train_embeddings: true
 expect:
   start_from: null

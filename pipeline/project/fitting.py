@@ -15,10 +15,11 @@ from latsum.pipeline.stages.summaries.params import AUTO
 from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
 PAPER_SYSTEMS_OFF: Overlay = {
-    "runs": {system: [] for system in ("extract", "latent", "latent_tuned", "latent_compress")}
+    "runs": {system: [] for system in ("extract", "extract_marginal", "latent", "latent_compress")}
 }
 _SYSTEMS_ON = ("lead", "lexrank", "textrank", "shipped", "oracle", "expect")
 _WORDS_IN_A_SHARD = 500_000
+_PAPERS_RATE_TIMES_UPDATES = 450  # for LATENT: .01, and five epochs of 8,976 batches
 
 
 class Lengths(NamedTuple):
@@ -81,12 +82,14 @@ def _paper_params(documents: int, words: int, length: int, sentences_read: int) 
     large = documents > 5_000
     min_count, batch_size = (5, 32) if large else (2, 8)
     schedule = {"epochs": _within(10_000 / documents, 2, 8), "batch_size": batch_size}
-    latent = {**schedule, "epochs": schedule["epochs"] // 2, "validation_sentences": length}
+    tuned = {**schedule, "epochs": schedule["epochs"] // 2, "validation_sentences": length}
+    latent_epochs = _within(12_000 / documents, 5, 40)
+    updates = latent_epochs * math.ceil(documents / batch_size)
     return {
         "vocabulary": {"size": 30_000 if large else 10_000, "min_count": min_count},
         "embeddings": {
             "dimension": 64,
-            "epochs": _within(10_000_000 / words, 1, 10),
+            "epochs": _within(10_000_000 / words, 1, 100),
             "min_count": min_count,
         },
         "extractor": {
@@ -102,8 +105,14 @@ def _paper_params(documents: int, words: int, length: int, sentences_read: int) 
             "batch_size": 2 * batch_size,
         },
         "rewards": {"max_sentences": sentences_read},
-        "latent": latent,
-        "latent_tuned": latent,
+        "latent": {
+            **tuned,
+            "epochs": latent_epochs,
+            "lr": min(round(_PAPERS_RATE_TIMES_UPDATES / updates, 3), 0.3),
+            "start_from": "extract_marginal",
+            "train_sentence_encoder": documents > 100_000,  # or its vectors would fill the memory
+        },
+        "latent_tuned": tuned,
     }
 
 

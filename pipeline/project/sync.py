@@ -8,7 +8,12 @@ from latsum.pipeline.params import DVC_FILE, PARAMS_FILE
 from latsum.pipeline.project.check import staleness_lines
 from latsum.pipeline.project.dvc_file import render_dvc_file
 from latsum.pipeline.project.params_file import add_missing_params
-from latsum.pipeline.project.upgrade import back_up, is_unrecorded, write_records
+from latsum.pipeline.project.upgrade import (
+    back_up,
+    is_unrecorded,
+    keep_released_recipes,
+    write_records,
+)
 from latsum.pipeline.staleness import Workspace
 from latsum.whole_files import write_whole
 
@@ -20,6 +25,7 @@ def sync_project(folder: Path) -> None:
         raise LatsumError(f"There is no {PARAMS_FILE} here, so this is not a project.")
     if is_upgrade := is_unrecorded(folder):
         back_up(folder)
+        keep_released_recipes(folder / PARAMS_FILE)
     add_missing_params(folder / PARAMS_FILE)
     write_whole(folder / DVC_FILE, render_dvc_file(Workspace(folder)).encode())
     if is_upgrade:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
 
 from latsum.pipeline.base.files import content_hash, files_in
 from latsum.pipeline.base.launch import Recipe
@@ -16,6 +17,7 @@ from latsum.pipeline.base.scratch import LOCK_FILE
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.graph import stage_named
 from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, read_yaml
+from latsum.pipeline.project.params_file import Overlay, as_text
 from latsum.pipeline.provenance import Record
 from latsum.pipeline.staleness import Workspace
 from latsum.whole_files import write_whole, writing_whole
@@ -25,6 +27,12 @@ logger = logging.getLogger(__name__)
 RELEASE = "0.1.0"
 BACKUP_FILE = Path(f"latsum-{RELEASE}.zip")
 _PACKAGE_LINK = Path(".latsum")
+# Keys that came later, with the values that train as the release did.
+_RELEASED_RECIPES: Overlay = {
+    "compressor": {"keeps_place": False},
+    "latent": {"train_sentence_encoder": True},
+    "latent_tuned": {"start_from": "extract"},
+}
 
 
 def is_unrecorded(folder: Path) -> bool:
@@ -43,6 +51,16 @@ def back_up(folder: Path) -> None:
         for file in (file for root in kept for file in files_in(root)):
             archive.write(file, file.relative_to(folder), zipfile.ZIP_DEFLATED)
     logger.info("%s keeps the old params, dvc.yaml, dvc.lock and results.", BACKUP_FILE)
+
+
+def keep_released_recipes(params_file: Path) -> None:
+    """Or else a key that the file lacks would take its new default, and change what trains."""
+    document = read_yaml(params_file, comments=True)
+    for name, values in _RELEASED_RECIPES.items():
+        if isinstance(section := document.get(name), CommentedMap):
+            for key in (key for key in values if key not in section):
+                section.insert(0, key, values[key])
+    write_whole(params_file, as_text(document).encode())
 
 
 def write_records(workspace: Workspace) -> None:

@@ -9,6 +9,14 @@ from latsum.pipeline.report.run import Run
 from latsum.rouge.scores import MEASURES
 from latsum.rouge.significance import Gain, paired_gains
 
+_PAPER_PAIRS = [
+    ("latent", "extract"),
+    ("latent", "extract_marginal"),
+    ("latent", "latent_control"),
+    ("latent_tuned", "extract"),
+    ("latent_tuned", "extract_marginal"),
+]
+
 
 class Comparison(NamedTuple):
     system: str
@@ -21,7 +29,7 @@ def comparisons(run: Run, best: str | None) -> list[Comparison]:
     systems, lead = run.systems, run.baseline
     wanted = [(best, name) for name in systems if best]
     wanted += [(name, lead) for name in systems if lead]
-    wanted += [(name, "extract") for name in ("latent", "latent_tuned") if name in systems]
+    wanted += [pair for pair in _PAPER_PAIRS if systems.keys() >= set(pair)]
     pairs: list[tuple[str, str]] = []
     for a, b in wanted:
         # A pair that was tested twice would make the correction harsher for all.

@@ -69,7 +69,13 @@ class TrainExpect(TrainingStage):
         )
         documents = list(map(Document.of, sentences, originals))
         validate = DecodedValidation(model, documents, list(references))
-        self.fit(model, ForecastLikelihood(model, examples, validate), params, folder)
+        self.fit(
+            model,
+            ForecastLikelihood(model, examples, validate),
+            params,
+            folder,
+            is_new=not params.start_from,
+        )
 
     def _model(self, params: ExpectParams) -> "Expect":
         from latsum.models.expect.model import Expect

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from latsum.models.extractive.choosing import Document
 from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
     from latsum.models.extractive.ranker import SentenceRanker
+    from latsum.models.extractive.sentence_encoders import RankerInput
     from latsum.models.extractive.validation import RougeValidation
     from latsum.models.nn.batches import Documents, Ragged
 
@@ -21,7 +23,7 @@ class ExtractorStage(TrainingStage):
             model.vocabulary, model.settings.max_words, (text[:limit] for text, limit in texts)
         )
 
-    def oracle_labels(self, documents: "Documents") -> "Ragged":
+    def oracle_labels(self, documents: "RankerInput") -> "Ragged":
         from latsum.models.nn.batches import Ragged
 
         labels, rows = Ragged("b"), self.stream("oracle", "train", "labels")
@@ -34,7 +36,9 @@ class ExtractorStage(TrainingStage):
     ) -> "RougeValidation":
         from latsum.models.extractive.validation import RougeValidation
 
-        documents = list(self.stream("documents", "validation", "sentences"))
+        columns = (
+            self.stream("documents", "validation", name) for name in ("sentences", "originals")
+        )
+        documents = list(map(Document.of, *columns))
         references = list(self.stream("documents", "validation", "references"))
-        language = model.settings.language
-        return RougeValidation(model, documents, references, summary_sentences, language)
+        return RougeValidation(model, documents, references, summary_sentences)

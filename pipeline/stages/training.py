@@ -1,6 +1,6 @@
 """What the stages that train a model share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,23 +31,45 @@ class TrainingStage(Stage):
         return prepare_device(self.device, schedule.threads)
 
     def fit(
-        self, model: "StoredModel", objective: "Objective", schedule: Schedule, folder: Path
+        self,
+        model: "StoredModel",
+        objective: "Objective",
+        schedule: Schedule,
+        folder: Path,
+        *,
+        is_new: bool = False,
     ) -> None:
+        """`is_new` says that the first weights are random, so that they are never the ones kept."""
         from latsum.models.nn.training import train
 
+        curve = train(objective, schedule, *self._run(), is_new=is_new)
+        _save(model, curve, folder)
+
+    def fit_each(
+        self,
+        kept: Mapping[str, tuple["StoredModel", Path]],
+        objective: "Objective",
+        schedule: Schedule,
+        *,
+        is_new: bool,
+    ) -> None:
+        """One training, and for each validation score a model and its folder."""
+        from latsum.models.nn.training import train_keeping
+
+        keepers = {score: model for score, (model, _) in kept.items()}
+        curves = train_keeping(keepers, objective, schedule, *self._run(), is_new=is_new)
+        for score, (model, folder) in kept.items():
+            _save(model, curves[score], folder)
+
+    def _run(self) -> tuple[int, Path, float]:
         # All code and inputs are in memory by now, so no later edit can reach a checkpoint.
         self.launch.check_unchanged()
-        curve = train(
-            objective,
-            schedule,
-            int(self.seed),
-            self.scratch.checkpoint,
-            self.launch.runtime.checkpoint_seconds,
-        )
-        model.save(folder)
-        write_table(folder / "curve.parquet", _curve_table(curve))
+        return int(self.seed), self.scratch.checkpoint, self.launch.runtime.checkpoint_seconds
 
 
-def _curve_table(curve: Sequence[dict[str, float]]) -> pa.Table:
+def _save(model: "StoredModel", curve: Sequence[dict[str, float]], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    model.save(folder)
     # The last point is always a validation, so it has every column.
-    return pa.table({name: [point.get(name) for point in curve] for name in curve[-1]})
+    columns = {name: [point.get(name) for point in curve] for name in curve[-1]}
+    write_table(folder / "curve.parquet", pa.table(columns))

@@ -53,7 +53,7 @@ class Task(NamedTuple):
 
 def ranking(model, objective_type, *arguments):
     documents = Documents(model.vocabulary, 9, DOCUMENTS)
-    validate = RougeValidation(model, DOCUMENTS, REFERENCES, 1)
+    validate = RougeValidation(model, list(map(Document.of, DOCUMENTS, DOCUMENTS)), REFERENCES, 1)
     objective = objective_type(model, documents, *arguments, validate)
     return Task(objective, lambda: np.concatenate(model.probabilities(documents)).tolist())
 

@@ -27,6 +27,7 @@ TRAINED = ("extractor", "compressor", "latent", "latent_tuned", "expect", *COMPA
 ALIKE = (
     "lead",
     "textrank",
+    "latent_control",
     "latent_tuned",
     "extract_cnn",
     "summarunner",

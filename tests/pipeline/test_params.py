@@ -17,7 +17,7 @@ def rewrite(old, new):
     [
         ("  alpha:", "  alhpa:", "latent.alhpa: unknown key. Did you mean `alpha`?"),
         ("\nlatent:", "\nlatnet:", "latnet: unknown key. Did you mean `latent`?"),
-        ("alpha: 0.5", "alpha: 1.5", "latent.alpha: Input should be less than or equal to 1"),
+        ("alpha: 0.72", "alpha: 1.5", "latent.alpha: Input should be less than or equal to 1"),
         ("lr: 0.003", "lr: .nan", "extractor.lr"),
         ("hidden_size: 32", "hidden_size: true", "extractor.hidden_size"),
         ("engine: perl", "engine: python", "'perl', 'fast' or 'rouge-score', not 'python'"),
@@ -29,12 +29,12 @@ def rewrite(old, new):
         ("  oracle: [1]", "  orakle: [1]", "runs.orakle: unknown key. Did you mean `oracle`?"),
         ("\nlatent:", "\nmine: {}\nlatent:", "needs a stage in dvc.yaml that lists it"),
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
-        ("extract: [1]", "extract: [2]", "runs.latent has the seed 1, which builds on"),
+        ("extract: [1]", "extract: [2]", "runs.extract_marginal has the seed 1, which builds on"),
         ("  latent: [1]", "  latent: []", "runs.latent_compress has the seed 1"),
         ("language: en", "language: zh", "tokenize.language: Chinese is written without spaces"),
         ("device: auto", "device: gpu", "runtime.device"),
-        ("  alpha: 0.5", "  alpha: 0.5\n  alpha: 0.7", "duplicate key"),
-        ("  alpha: 0.5", "\talpha: 0.5", "not valid YAML"),
+        ("  alpha: 0.72", "  alpha: 0.72\n  alpha: 0.7", "duplicate key"),
+        ("  alpha: 0.72", "\talpha: 0.72", "not valid YAML"),
     ],
 )
 def test_a_fault_in_the_params_is_named_before_any_work(project, old, new, message):
@@ -88,6 +88,15 @@ def test_a_preset_gives_valid_params_with_its_values(project, file):
             values = read_yaml(file.with_stem(values))["extractor"]
             section = "extractor"
         assert {key: params.values(section)[key] for key in values} == values
+
+
+@pytest.mark.parametrize(("preset", "articles"), [("paper", 287_113), ("cpu", 36_685)])
+def test_latents_rate_times_its_updates_is_the_papers(project, preset, articles):
+    project.latsum("preset", preset)
+    latent = load_params()["latent"]
+    assert (latent.optimizer, latent.samples, latent.feedback) == ("sgd", 1, "label")
+    found = latent.lr * latent.epochs * articles / latent.batch_size
+    assert found == pytest.approx(0.01 * 5 * 287_226 / 32, rel=0.05)
 
 
 def test_an_unknown_preset_lists_the_real_ones_and_makes_nothing(project):

@@ -75,6 +75,36 @@ def test_summaries_are_the_picked_sentences_in_the_documents_own_words(built):
         assert row.summary.split("\n") == list(spans.sentences[row.picks])
 
 
+def test_the_first_run_shows_latents_reward_rising(built):
+    rewards = table(built, "models/latent/seed-1/curve").reward.dropna()
+    assert rewards.tail(50).mean() > 1.08 * rewards.head(50).mean()
+    assert read_metrics(built)["latent"] != read_metrics(built)["extract"]
+
+
+def test_the_first_runs_compressor_shortens_sentences_and_keeps_to_their_words(built):
+    sources, rewrites = (
+        [line.split() for text in table(built, path).summary for line in text.split("\n")]
+        for path in ("predict/latent/seed-1/test", "predict/latent_compress/seed-1/test")
+    )
+    pairs = list(zip(sources, rewrites, strict=True))
+    assert all(len(rewrite) <= len(source) for source, rewrite in pairs)
+    is_own = [word in source for source, rewrite in pairs for word in rewrite]
+    assert len(is_own) < 0.95 * sum(map(len, sources))
+    assert sum(is_own) > 0.95 * len(is_own)
+
+
+@pytest.mark.parametrize(
+    ("system", "feedback"),
+    [("extract", "label"), ("extract_marginal", "marginal"), ("latent", "label")],
+)
+def test_each_row_has_the_weights_that_were_best_under_its_own_decoding(built, system, feedback):
+    description = json.loads((built.folder / f"data/models/{system}/seed-1/model.json").read_text())
+    assert description["settings"]["feedback"] == feedback
+    scores = table(built, f"score/{system}/seed-1/validation").filter(regex="_f$")
+    best = table(built, f"models/{system}/seed-1/curve").validation_score.max()
+    assert scores.to_numpy().mean() == pytest.approx(best, abs=0.01)
+
+
 def test_one_id_joins_the_tables_across_shards(built):
     documents, oracle = table(built, "tokenize/train"), table(built, "oracle/train")
     rewards, pairs = table(built, "rewards/seed-1/train"), table(built, "pairs/seed-1/train")
@@ -118,8 +148,10 @@ def test_a_second_run_does_nothing_even_on_another_runtime(built):
 
 
 def test_alpha_reruns_only_latent_and_the_report(built):
+    before = read_metrics(built)["latent"]
     built.set(latent={"alpha": 0.9})
     ran = built.repro()
+    assert read_metrics(built)["latent"] != before
     assert ran[0] == "latent@1"
     assert ran[-1] == "report"
     assert all("latent" in stage and "tuned" not in stage for stage in ran[:-1])

@@ -41,7 +41,7 @@ class TrainRanker(ExtractorStage):
         limits = [params.max_sentences for _ in self.stream("documents", "train", "id")]
         documents = self.training_documents(model, limits)
         validate = self.rouge_validation(model, params.validation_sentences)
-        self.fit(model, self.objective(model, documents, validate), params, folder)
+        self.fit(model, self.objective(model, documents, validate), params, folder, is_new=True)
 
     def objective(
         self, model: "SentenceRanker", documents: "Documents", validate: "RougeValidation"

@@ -40,7 +40,13 @@ class WriterStage(TrainingStage):
 
         device = self.begin(params)
         model = new_model(kind, params, self.params(TextParams), self.path("documents")).to(device)
-        self.fit(model, Likelihood(model, *self.examples(model, params), own_words), params, folder)
+        self.fit(
+            model,
+            Likelihood(model, *self.examples(model, params), own_words),
+            params,
+            folder,
+            is_new=True,
+        )
 
     def examples(self, model: "Writer", params: WriterSchedule) -> tuple["Examples", "Examples"]:
         """The first so many documents for training, and for validation."""

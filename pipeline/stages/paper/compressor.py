@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
 from latsum.models.paper.settings import CompressorChoices, CompressorSettings
 from latsum.models.settings import Schedule
@@ -13,9 +13,9 @@ from latsum.pipeline.stages.training import TrainingStage
 
 
 class CompressorParams(Schedule, CompressorChoices):
-    epochs: PositiveInt = 5
+    epochs: PositiveInt = 8
     batch_size: PositiveInt = 16
-    lr: PositiveFloat = 0.005
+    train_embeddings: bool = False
 
 
 class TrainCompressor(TrainingStage):
@@ -44,4 +44,4 @@ class TrainCompressor(TrainingStage):
             )
 
         objective = compress.PairLikelihood(model, read_pairs("train"), read_pairs("validation"))
-        self.fit(model, objective, params, folder)
+        self.fit(model, objective, params, folder, is_new=True)

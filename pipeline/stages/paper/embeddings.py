@@ -26,7 +26,7 @@ class EmbeddingsParams(Section):
     path: str = Field("data/vectors", min_length=1)
     """a .vec or .bin file; DVC watches it, so it must exist"""
     url: str = "https://dl.fbaipublicfiles.com/fasttext/vectors-english/wiki-news-300d-1M.vec.zip"
-    epochs: PositiveInt = 10
+    epochs: PositiveInt = 100
     min_count: PositiveInt = 2
     subwords: bool = False
     threads: PositiveInt = 1

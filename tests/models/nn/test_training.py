@@ -88,11 +88,13 @@ def test_a_new_models_random_weights_are_never_kept(make_schedule, checkpoint):
 
 def test_each_keeper_gets_the_weights_that_its_own_score_chose(make_schedule, checkpoint):
     toy, twin, others = Toy(scores=[0, 9, 1, 2]), Toy(), iter([0.0, 1.0, 9.0, 2.0])
-    toy.validate = lambda: Toy.validate(toy) | {"other": next(others)}
-    keepers = {"validation_score": toy.module, "other": twin.module}
+    toy.validate = lambda: Toy.validate(toy) | {"other_validation_score": next(others)}
+    keepers = {"validation_score": toy.module, "other_validation_score": twin.module}
     curves = train_keeping(keepers, toy, make_schedule(epochs=3), 1, checkpoint)
     assert [toy.weights(), twin.weights()] == toy.snapshots[1:3]
-    assert [point["epoch"] for point in curves["other"] if point["kept"]] == [2]
+    kept = [point for curve in curves.values() for point in curve if point["kept"]]
+    assert [(point["epoch"], point["validation_score"]) for point in kept] == [(1, 9), (2, 9)]
+    assert kept[0].keys() == kept[1].keys() == {"step", "epoch", "loss", "validation_score", "kept"}
 
 
 def test_each_epoch_prints_the_mean_loss_of_all_its_steps(make_schedule, checkpoint, caplog):

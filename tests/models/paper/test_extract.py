@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from latsum.models.extractive.choosing import best_sentences
+from latsum.models.extractive.choosing import Document, best_sentences
 from latsum.models.extractive.ranker import LabelLikelihood
 from latsum.models.extractive.validation import RougeValidation
 from latsum.models.nn.batches import Documents, Ragged
@@ -20,7 +20,9 @@ def test_it_learns_to_find_a_keyword(make_extractor, make_schedule, vocabulary, 
         labels.append([index == place for index in range(len(sentences))])
     held_out, answers = keyword_documents(100, seed=2)
     references = [[text[place]] for text, place in zip(held_out, answers, strict=True)]
-    validate = RougeValidation(model, held_out, references, summary_sentences=1)
+    validate = RougeValidation(
+        model, list(map(Document.of, held_out, held_out)), references, summary_sentences=1
+    )
     assert accuracy(model, validate.encoded, answers) < 0.5
 
     objective = LabelLikelihood(model, Documents(vocabulary, 11, documents), labels, validate)

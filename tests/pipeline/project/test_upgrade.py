@@ -11,7 +11,7 @@ import pytest
 
 import latsum
 from latsum.pipeline.base.files import files_in
-from latsum.pipeline.params import read_yaml
+from latsum.pipeline.params import load_params, read_yaml
 from tests.pipeline.environments import ROOT, copy_source
 from tests.pipeline.projects import Project
 
@@ -67,6 +67,17 @@ def test_a_sync_loses_nothing_and_all_of_it_still_opens(old, caplog):
     shutil.rmtree("data/records")
     assert old.dvc("checkout", "--allow-missing").returncode == 0
     assert contents("params.yaml", "dvc.yaml", "dvc.lock", "data") == migrated
+
+
+def test_the_papers_systems_keep_the_recipes_that_the_project_had(old):
+    old.latsum("sync")
+    params = load_params()
+    latent = params["latent"]
+    assert (params["extractor"].feedback, latent.feedback) == ("marginal", "marginal")
+    assert (latent.alpha, latent.lr, latent.train_sentence_encoder) == (0.5, 0.01, True)
+    assert latent.start_from == params["latent_tuned"].start_from == "extract"
+    assert not params["compressor"].keeps_place
+    assert params.runs["extract_marginal"] == params.runs["latent_control"] == []
 
 
 def test_what_was_stale_before_the_sync_is_stale_after_it(old):

@@ -8,6 +8,7 @@ import pytest
 
 import latsum
 from latsum.pipeline.report.metrics import mean_over_seeds
+from tests.pipeline.projects import QUICK
 
 DOCUMENT = (
     "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "
@@ -71,6 +72,23 @@ def test_odd_documents_go_through_every_model(project, odd_corpus):
     assert scored.tolist() == [5, 5, 1, 2, 5]
     summaries = pd.read_parquet("data/predict/latent_compress/seed-1/test.parquet").summary
     assert [len(text.splitlines()) for text in summaries] == [3, 3, 1, 2, 3]
+
+
+def test_the_control_has_latents_start_and_schedule_and_learns_the_labels(project):
+    project.set(**QUICK, runs={"latent_control": [1]})
+    project.set(latent={"epochs": 2, "start_from": "extract_marginal", "feedback": "marginal"})
+    project.run("download", "tokenize", "oracle", "vocabulary@1", "embeddings@1", "extractor@1")
+    project.run("extractor_marginal@1", "pairs@1", "compressor@1", "rewards@1")
+    project.run("latent@1", "latent_control@1")
+    start, latent, control = (
+        pd.read_parquet(f"data/models/{system}/seed-1/curve.parquet")
+        for system in ("extract_marginal", "latent", "latent_control")
+    )
+    assert control.step.tolist() == latent.step.tolist()
+    assert control.validation_score[0] == latent.validation_score[0]
+    assert latent.validation_score[0] == start.validation_score[start.kept].item()
+    assert set(control) - set(latent) == {"loss"}
+    assert "reward" in set(latent) - set(control)
 
 
 def test_pretrained_vectors_reach_the_table(project):
