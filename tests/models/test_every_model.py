@@ -27,6 +27,7 @@ from latsum.models.paper.compress import PairLikelihood, Pairs, rewrite
 from latsum.models.paper.latent import ExpectedReward
 from latsum.models.paper.reward import ScoreMatrices, score_matrices
 from latsum.models.paper.settings import Reinforcement
+from latsum.models.paper.validation import BothDecodings
 from latsum.text.vocabulary import SPECIAL_WORDS, UNKNOWN, Vocabulary
 from tests.models.simulated_gpu import WrongDeviceError, simulated_gpu
 
@@ -67,6 +68,14 @@ def oracle_labels():
 
 def labelling(model):
     return ranking(model, LabelLikelihood, oracle_labels())
+
+
+def labelling_from_vectors(model):
+    validate = BothDecodings(model, RougeValidation(model, DOCUMENTS, REFERENCES, 1))
+    documents = Documents(model.vocabulary, 9, DOCUMENTS)
+    vectors = sentence_encoders.SentenceVectors(model.sentence_encoder, documents)
+    objective = LabelLikelihood(model, vectors, oracle_labels(), validate)
+    return Task(objective, lambda: np.concatenate(model.probabilities(documents)).tolist())
 
 
 def refreshing(model):
@@ -117,9 +126,11 @@ SAMPLED = {"baseline": "other_samples", "samples": 3, "standardize": True, "labe
 CASES = {
     "extract": ("extractor", labelling, "adam", {}),
     "extract_marginal": ("extractor", labelling, "adam", {"feedback": "marginal"}),
+    "extract_from_vectors": ("extractor", labelling_from_vectors, "sgd", {}),
     "latent": ("extractor", reinforcing(**LEARNED), "sgd", {}),
     "latent_tuned": ("extractor", reinforcing(**SAMPLED), "adam", {}),
     "compressor": ("compressor", compressing, "adam", {}),
+    "compressor_keeping_place": ("compressor", compressing, "adam", {"keeps_place": True}),
     "compressor_without_copying": ("compressor", compressing, "adam", {"copying": False}),
     "expect": ("expect", forecasting, "muon", {}),
     "extract_cnn": ("extract_cnn", labelling, "adam", {}),
