@@ -18,6 +18,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from latsum.corpus.records import SPLITS
 from latsum.pipeline.params import PARAMS_FILE
 from latsum.pipeline.project.init import create_project
 from latsum.pipeline.project.params_file import apply_overlay
@@ -32,12 +33,15 @@ def write_corpus(data: Path, folder: Path, documents: int) -> None:
     tables = map(pq.read_table, sorted(data.glob("train*.parquet")))
     articles = pa.concat_tables(tables).select(["article", "highlights"])
     validation = test = max(1, documents // 25)
+    # Each split repeats articles of its own, since a copy of a held-out one would be skipped.
+    held_out = max(1, len(articles) // 25)
+    pools = articles[2 * held_out :], articles[:held_out], articles[held_out : 2 * held_out]
     start = 0
-    for split, count in (("train", documents), ("validation", validation), ("test", test)):
+    for split, count, pool in zip(SPLITS, (documents, validation, test), pools, strict=True):
         for first in range(start, start + count, 20_000):
             numbers = range(first, min(first + 20_000, start + count))
             # A large stride mixes the sources, so that a tenth is like the whole.
-            part = articles.take([number * 7919 % len(articles) for number in numbers])
+            part = pool.take([number * 7919 % len(pool) for number in numbers])
             part = part.append_column("id", pa.array(map(str, numbers)))
             pq.write_table(part, folder / f"{split}-{first:07}.parquet")
         start += count

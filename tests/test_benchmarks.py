@@ -1,6 +1,7 @@
 """The benchmarks run, and our results agree with each plain peer's. Nothing here is timed."""
 
 import io
+import re
 import subprocess
 import sys
 import tarfile
@@ -9,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from benchmarks import labelling, scoring
+from benchmarks import growth, labelling, scoring
 from benchmarks.__main__ import JOBS
 from benchmarks.harness import OURS
 from latsum.text.tokenize import tokenize_document, tokenize_reference
@@ -65,3 +66,18 @@ def test_every_job(data):
 def test_preparation_at_two_sizes(data):
     output = bench("benchmarks.scale", data, "--documents", "2000", "--no-trainers")
     assert output.count("pairs@1") == 2
+
+
+def test_growth_is_printed_and_the_cap_on_memory_holds():
+    output = bench("benchmarks.growth", "score-sentence", "--step", "2")
+    assert "4,000, 8,000, 16,000 characters" in output
+    assert re.search(r"score( +[\d.]+ s +\d+ MB){3} +growth: time [\d.]+, memory [\d.]+", output)
+    with pytest.raises(subprocess.CalledProcessError):
+        bench("benchmarks.growth", "score-sentence", "--step", "2", "--cap", "10")
+
+
+@pytest.mark.slow
+def test_the_growth_of_every_command():
+    assert bench("benchmarks.growth", "--step", "2").count("growth:") == sum(
+        len(job.commands) for job in growth.JOBS.values()
+    )
