@@ -71,7 +71,8 @@ def _expect_params(
         # In another language, what the shipped model knows only misleads it.
         "start_from": "shipped" if language == "en" else None,
         "epochs": min(wanted, affordable),
-        "fewest_sentences": max(1, round(length / 1.5)),
+        # It predicts each summary's length, which may be far from the best lead's.
+        "fewest_sentences": 1,
         "most_sentences": math.ceil(length * 1.5),
         "max_sentences": sentences_read,
     }

@@ -18,7 +18,7 @@ from latsum.pipeline.stages.summaries.params import AUTO, Sentences
 from latsum.pipeline.stages.summaries.predict import PredictStage
 from latsum.whole_files import write_whole
 
-DOCUMENTS_TRIED = 500
+DOCUMENTS_TRIED = 200
 _TRIES_PAST_THE_BEST = 3
 
 # From a length to each document's picks.
