@@ -13,7 +13,7 @@ from latsum.text.tokenize import is_tokenized, tokenize_document
 SAMPLE_SIZE = 200
 
 _LINE_END = re.compile(r"""[.!?…।؟]["'’”“»«)]*\s*$""")
-_INNER_END = re.compile(r"""[^\W\d]{4}[.!?]["'’”“»«)]* +\w""")
+_INNER_END = re.compile(r"""[^\W\d]{4} ?[.!?]["'’”“»«)]* +\w""")
 
 
 @dataclass
@@ -60,11 +60,13 @@ def has_a_sentence_a_line(findings: Findings, language: str) -> bool:
         return True
     texts = [record.document for record in findings.sample]
     lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    if len(lines) < 3 * len(texts):
+        return False
     ended = sum(bool(_LINE_END.search(line[-20:])) for line in lines) / len(lines)
     several = sum(bool(_INNER_END.search(line)) for line in lines) / len(lines)
     capitals = sum(line[0].isupper() for line in lines) / len(lines)
     # Paragraphs often hold several sentences, and wrapped lines seldom end or begin one.
-    if len(lines) < 3 * len(texts) or several > 0.05 or (ended < 0.6 and capitals < 0.9):
+    if several > 0.05 or (ended < 0.6 and capitals < 0.9):
         return False
     # A model remembers this, and would take a new paragraph for one sentence. So it must matter.
     return _share_found(lines, texts, language) < 0.98

@@ -68,9 +68,10 @@ def with_heading(text):
         (lambda text: text.replace(". ", ".\n"), None, False),
         (lambda text: textwrap.fill(text, 45), None, False),
         (lambda text: "\n".join([text] * 3) + "\nThe end\nof it", None, False),
+        (lambda text: "\n".join(["Ana: " + text.replace(".", " .")] * 3), None, False),
         (lambda text: text, True, True),
     ],
-    ids=["lines", "told not", "chat", "no matter", "wrapped", "paragraphs", "told"],
+    ids=["lines", "told not", "chat", "no matter", "wrapped", "paragraphs", "long turns", "told"],
 )
 def test_lines_are_sentences_where_splitting_would_spoil_them(change, given, by_line):
     rows = [{**row, "text": change(row["text"])} for row in reports(12)]
