@@ -71,7 +71,8 @@ def labelling(model):
 
 
 def labelling_from_vectors(model):
-    validate = BothDecodings(model, RougeValidation(model, DOCUMENTS, REFERENCES, 1))
+    texts = [Document.of(each, each) for each in DOCUMENTS]
+    validate = BothDecodings(model, RougeValidation(model, texts, REFERENCES, 1))
     documents = Documents(model.vocabulary, 9, DOCUMENTS)
     vectors = sentence_encoders.SentenceVectors(model.sentence_encoder, documents)
     objective = LabelLikelihood(model, vectors, oracle_labels(), validate)
