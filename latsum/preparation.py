@@ -4,6 +4,7 @@ An engine reads text literally: a line is a sentence, and in English only ASCII 
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain, compress, islice
 
 from latsum.corpus.break_marks import marks_as_breaks
@@ -94,22 +95,33 @@ def prepare_for_project(
         check_lengths(summary, group, f"Row {id_!r}")
     unmarked = list(map(marks_as_breaks, summaries))
     plain = list(map(normalise_letters, unmarked))
-    groups = [list(map(normalise_letters, group)) for group in references]
     tokenized = is_tokenized(plain)
     split = split_one_liners(plain, language)
-    done = {
-        "marks:breaks": unmarked != list(summaries),
-        "letters:normalised": plain != unmarked or groups != list(map(list, references)),
-        "sentences:split": split != plain,
-    }
     tokens = [
         "\n".join(tokenize_reference(text, tokenized=tokenized, language=language))
         for text in split
     ]
-    scored, steps = list(tokens), list(compress(done, done.values()))
+    done = {
+        "marks:breaks": unmarked != list(summaries),
+        "letters:normalised": plain != unmarked,
+        "sentences:split": split != plain,
+    }
+    rows = prepare_tokenized(ids, tokens, references, language)
+    steps = dict.fromkeys([*compress(done, done.values()), *rows.steps])
+    return tokens, replace(rows, steps=list(steps))
+
+
+def prepare_tokenized(
+    ids: list[str], summaries: Sequence[str], references: Sequence[Sequence[str]], language: str
+) -> Prepared:
+    """Every row of a project's table has its letters read in the same way."""
+    plain = list(map(normalise_letters, summaries))
+    groups = [list(map(normalise_letters, group)) for group in references]
+    is_changed = plain != list(summaries) or groups != list(map(list, references))
+    steps = ["letters:normalised"] * is_changed
     if language == "en":
-        steps += _respell_foreign_rows(scored, groups)
-    return tokens, Prepared(ids, scored, groups, language, [True] * len(ids), steps)
+        steps += _respell_foreign_rows(plain, groups)
+    return Prepared(ids, plain, groups, language, [True] * len(ids), steps)
 
 
 def _respell_foreign_rows(summaries: list[str], references: list[list[str]]) -> list[str]:

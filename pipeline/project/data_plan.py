@@ -70,7 +70,9 @@ def _text_params(findings: Findings, options: DataOptions) -> TokenizeParams:
     check_scripts(ids, [[document] for document in documents], language, setting="--language")
     if (by_line := options.sentence_per_line) is None:
         by_line = has_a_sentence_a_line(findings, language)
-    return TokenizeParams(input="auto", language=language, sentence_per_line=by_line)
+    return TokenizeParams(
+        language=language, sentence_per_line=by_line, check_language=options.language != "en"
+    )
 
 
 def _refuse_swapped_columns(findings: Findings, columns: Columns) -> None:

@@ -34,7 +34,15 @@ _COMMENT_COLUMN = 28
 # Left out of a new file, to keep it short.
 _RARELY_SET = {
     *("betas", "clip_norm", "lr_decay", "threads", "train_embeddings", "validations_per_epoch"),
-    *("init_scale", "url", "subwords", "split_column", "shard_size", "candidates"),
+    *(
+        "init_scale",
+        "url",
+        "subwords",
+        "split_column",
+        "shard_size",
+        "check_language",
+        "candidates",
+    ),
     *("devices", "scheduler", "worker_wait", "checkpoint_seconds"),
 }
 

@@ -7,6 +7,7 @@ from typing import Literal
 import pyarrow as pa
 
 from latsum.corpus.limits import check_sentences
+from latsum.errors import LatsumError
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import INDICES, TEXTS, Row, split_file, stream_column
 from latsum.pipeline.stages.corpus.download import Download
@@ -18,6 +19,8 @@ ROWS_JUDGED = 200
 class TokenizeParams(TextParams):
     input: Literal["auto", "raw", "tokenized"] = "auto"
     """raw, tokenized (lower case, spaced punctuation), or auto to judge"""
+    check_language: bool = True
+    """false reads a corpus as English even if it seems not to be"""
 
 
 class Tokenize(ShardedStage):
@@ -56,6 +59,10 @@ class Tokenize(ShardedStage):
             faults = [script_fault([document, *group], language) for document, group in rows]
             if shard.split == "train":  # the others may be too small to speak for the corpus
                 refuse_unspaced(ids, faults)
+                if language == "en" and params.check_language:
+                    _refuse_other_languages(
+                        list(islice(stream_column(table, "document"), ROWS_JUDGED))
+                    )
             warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
 
         for id_, document, group in zip(ids, documents, groups, strict=True):
@@ -84,3 +91,14 @@ class Tokenize(ShardedStage):
                 "ends": [sentence.end for sentence in sentences],
                 "references": ["\n".join(reference) for reference in references],
             }
+
+
+def _refuse_other_languages(documents: list[str]) -> None:
+    """English is only the default, and its rules would cut their sentences and words apart."""
+    from latsum.text.detection import detect_language
+
+    if (found := detect_language(documents)) != "en":
+        raise LatsumError(
+            f"The corpus is not in English. Set {LANGUAGE_SETTING} to {found}. To read it as "
+            "English all the same, set `tokenize.check_language` to false."
+        )

@@ -46,8 +46,10 @@ class Score(Stage):
     def prepare(
         self, ids: list[str], summaries: list[str], references: list[list[str]], language: str
     ) -> tuple[list[str], Prepared]:
-        """The summaries to store, and the rows to score. The pipeline's own need no change."""
-        return summaries, Prepared(ids, summaries, references, language, [True] * len(ids), [])
+        """The summaries to store, and the rows to score."""
+        from latsum.preparation import prepare_tokenized
+
+        return summaries, prepare_tokenized(ids, summaries, references, language)
 
     def _score(self, summaries: list[str], split: str, folder: Path) -> dict[str, Any]:
         from latsum.preparation import warn_about_losses

@@ -23,7 +23,7 @@ def test_setting_the_language_is_enough(project):
 
 def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
     project.give_corpus([("Насос сломался. Да\nПришла весна", ["Насос сломался"])])
-    project.set(tokenize={"sentence_per_line": True})
+    project.set(tokenize={"sentence_per_line": True, "check_language": False})
     assert "tokenize.language" in project.latsum("run", "tokenize").stderr
     originals = pd.read_parquet("data/tokenize/test.parquet").originals[0]
     assert originals.tolist() == ["Насос сломался. Да", "Пришла весна"]
@@ -42,3 +42,20 @@ def test_text_that_cannot_be_split_is_refused(project, document, message):
     assert result.exit_code != 0
     assert message in result.stderr
     assert not Path("data/tokenize").exists()
+
+
+def test_a_corpus_in_another_language_is_not_read_as_english_by_default(project):
+    project.give_corpus([("Am 5. Mai fiel die Pumpe aus. Der Grund war ein Ventil.", ["Pumpe"])])
+    assert (
+        "Set `tokenize.language` in params.yaml to de" in project.latsum("run", "tokenize").stderr
+    )
+    assert not Path("data/tokenize").exists()
+
+
+def test_a_foreign_row_of_an_english_corpus_is_scored_with_all_its_letters(project):
+    english = "The crews found that the seal of the pump was cracked, and they put in a new one. "
+    rows = [(english * 2, ["The seal was cracked"])] * 9
+    project.give_corpus([("Насос сломался 5 мая.", ["Кошка спала 5 часов."]), *rows])
+    project.set(score={"engine": "fast"})
+    project.run("tokenize", "predict_lead3@1", "score_lead3@1")
+    assert pd.read_parquet("data/score/lead3/seed-1/test.parquet").rouge1_f[0] == 25
