@@ -79,11 +79,17 @@ def summarize(
 
     `sentence_per_line` overrides the model's habit.
     """
-    by_line = (model.sentence_per_line or None) if sentence_per_line is None else sentence_per_line
+
+    def by_line(source: InputText) -> bool | None:
+        if sentence_per_line is not None:
+            return sentence_per_line
+        # Whatever the model is used to, a text on one line is a paragraph.
+        return (model.sentence_per_line and "\n" in source.text.strip()) or None
+
     warned: Counter[str] = Counter()
     for batch in _batches(sources):
         chooser = model.chooser(batch[0].language)
-        splits = [_split(source, chooser.language, by_line) for source in batch]
+        splits = [_split(source, chooser.language, by_line(source)) for source in batch]
         documents = [split.document for split in splits if split.spans]
         choices = iter(chooser.choose(documents, length) if documents else [])
         for source, (spans, document) in zip(batch, splits, strict=True):
