@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -32,25 +32,17 @@ _CELL = 5
     help="Default: for an ID, test, then validation, then train; otherwise report.split.",
 )
 @stale_option
-def show(
-    document_id: str | None,
-    worst: int | None,
-    best: int | None,
-    system: str | None,
-    against: str | None,
-    split: str | None,
-    stale: bool,
-) -> None:
+def show(document_id: str | None, split: str | None, stale: bool, **extremes: Any) -> None:
     """Print a document with its reference, each system's picks, and the reward's heat map.
 
     With --worst or --best, list the documents on which a system does worst or best against a
     baseline, with both summaries.
     """
-    if (document_id is None) == (worst is None and best is None):
+    if (document_id is None) == (not extremes["worst"] and not extremes["best"]):
         raise click.UsageError("Give either an ID, or --worst N or --best N.")
     if document_id is None:
-        _show_extremes(worst, best, system, against, split, stale)
-    elif system or against:
+        _show_extremes(**extremes, split=split, stale=stale)
+    elif any(extremes.values()):
         raise click.UsageError("--system and --against go with --worst or --best.")
     else:
         _show_document(document_id, split, stale)

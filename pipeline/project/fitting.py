@@ -12,6 +12,7 @@ from latsum.pipeline.project.params_file import Overlay
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.summaries.length import best_length
 from latsum.pipeline.stages.summaries.params import AUTO
+from latsum.text.markup import prose_of
 from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
 
 PAPER_SYSTEMS_OFF: Overlay = {
@@ -31,7 +32,9 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     tokenized = is_tokenized([record.document for record in sample])
     reading: dict[str, Any] = {"tokenized": tokenized, "language": text.language}
     documents = [
-        tokenize_document(record.document, sentence_per_line=text.sentence_per_line, **reading)
+        tokenize_document(
+            prose_of(record.document), sentence_per_line=text.sentence_per_line, **reading
+        )
         for record in sample
     ]
     references = [

@@ -57,8 +57,8 @@ class Commands:
                 return ["--model", f"lead{count}", *language, *lines]
             case "lexrank" | "textrank":
                 return ["--model", system, *length, *blocking, *language, *lines]
-            case "shipped" if not language:  # the command gives it English only
-                return ["--model", system, *length, *lines]
+            case "shipped":
+                return ["--model", system, *length, *language, *lines]
             case _ if system == "expect" or _ranks_sentences(system):
                 return ["--model", folder, *length, *blocking]
         return None

@@ -1,4 +1,4 @@
-"""The summaries of the model that comes with latsum, as it is, whatever the corpus's language."""
+"""The summaries of the model that comes with latsum, with no further training."""
 
 from collections.abc import Sequence
 
@@ -24,6 +24,7 @@ class PredictShipped(SizedStage):
         from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
+        model = model.in_language(self.params(LanguageParams).language)
         encoded = [model.lexicon.encode(document.sentences) for document in documents]
         forecasts = list(model.forecast(encoded))
         return lambda length: [

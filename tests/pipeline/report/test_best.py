@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import latsum
 from latsum.pipeline.params import load_params
 from latsum.pipeline.report.best import Commands, best_notes, best_system
 from latsum.pipeline.report.gains import training_gain
@@ -51,11 +52,12 @@ def test_the_best_mean_over_seeds_wins_and_offers_its_best_seed():
     }
 
 
-def test_the_shipped_model_wins_only_in_english():
-    runs = totals(shipped=[40], lead=[30])
-    assert best_system(runs, commands())["system"] == "shipped"
-    command = best_system(runs, commands(language="de"))["command"]
-    assert command == "latsum summarize FILE --model lead5 --language de"
+@pytest.mark.parametrize(
+    ("system", "options"), [("shipped", "shipped --language de"), ("lead", "lead5 --language de")]
+)
+def test_the_command_names_the_language(system, options):
+    command = best_system(totals(**{system: [40]}), commands(language="de"))["command"]
+    assert command == f"latsum summarize FILE --model {options}"
 
 
 def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
@@ -158,6 +160,9 @@ def test_a_trained_extractor_remembers_its_language_and_blocks_trigrams(german):
     settings = json.loads(Path("data/models/extract/seed-1/model.json").read_text())["settings"]
     assert (settings["language"], settings["sentence_per_line"]) == ("de", True)
     assert all(text.count("3. Mai") == 1 for text in check_the_command_repeats(german, "extract"))
+    paragraph = " ".join(GERMAN[3:])  # one line, which is still not one sentence
+    summarizer = latsum.Summarizer.load("data/models/extract/seed-1")
+    assert summarizer(paragraph, sentences=1) in GERMAN
 
 
 def test_the_command_repeats_the_shipped_models_summaries(project):
@@ -166,9 +171,9 @@ def test_the_command_repeats_the_shipped_models_summaries(project):
     assert all("\n" not in summary for summary in check_the_command_repeats(project, "shipped"))
 
 
-def test_the_shipped_model_runs_on_another_language(german):
+def test_the_command_repeats_them_in_another_language(german):
     german.set(runs=ALL_OFF | {"shipped": [1]})
     german.run("download", "tokenize", "predict_shipped@1")
-    for summary in pd.read_parquet("data/predict/shipped/seed-1/test.parquet").original:
+    for summary in check_the_command_repeats(german, "shipped"):
         assert summary
         assert set(summary.splitlines()) <= set(GERMAN)
