@@ -10,6 +10,7 @@ from pathlib import Path
 
 from latsum.corpus.formats.decoding import decoded, open_text
 from latsum.corpus.formats.rows import Table, fold, is_empty
+from latsum.corpus.formats.stories import HIGHLIGHT_MARK
 from latsum.corpus.formats.tables import is_table, read_whole_table
 from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.errors import LatsumError
@@ -22,6 +23,7 @@ STDIN = Path("-")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".story")
 _SPREADSHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 _UNREAD_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".htm", ".html", ".xls", ".ods", ".gz")
+_NOTES = ("readme", "license", "licence")  # about the tables beside them
 _DOCUMENT_COLUMNS = ("document", "text", "article", "body", "content")
 
 
@@ -64,7 +66,9 @@ def _files_in(folder: Path, tables_wanted: bool) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     texts = [path for path in files if path.suffix.lower() in _TEXT_SUFFIXES]
-    chosen = texts if texts and not tables_wanted else list(filter(is_table, files))
+    tables = list(filter(is_table, files))
+    only_notes = all(path.stem.lower() in _NOTES for path in texts)
+    chosen = tables if tables_wanted or (only_notes and tables) else texts
     if not chosen:
         wanted = "table" if tables_wanted else f"table or text file ({', '.join(_TEXT_SUFFIXES)})"
         raise LatsumError(f"The folder {folder} holds no {wanted}.")
@@ -101,7 +105,7 @@ def _read_text(path: Path, encoding: str) -> Item:
     with opened as file:
         text = file.read(MAX_CHARACTERS + 1)  # enough to be refused
     if path.suffix.lower() == ".story":
-        text = text.partition("\n@highlight")[0]
+        text = HIGHLIGHT_MARK.split(text)[0]
     return Item(place, text, id=str(path))
 
 

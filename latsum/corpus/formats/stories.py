@@ -111,7 +111,7 @@ def is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith((".", "~$")) and name != "..")
 
 
-_HIGHLIGHT_MARK = re.compile(r"^@highlight$", re.IGNORECASE | re.MULTILINE)
+HIGHLIGHT_MARK = re.compile(r"^[ \t]*+@highlight[ \t]*+$", re.IGNORECASE | re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n{2,}")
 _EXPECTED = f"Give a folder of .story files, or an archive ({', '.join(ARCHIVE_SUFFIXES)})."
 
@@ -152,7 +152,7 @@ def parse_story(content: bytes, name: str, encoding: str) -> tuple[str, str]:
         text = stream.read()
     if len(text) > MAX_CHARACTERS:
         raise too_long(name)
-    body, *marked = _HIGHLIGHT_MARK.split("\n".join(line.strip() for line in text.split("\n")))
+    body, *marked = HIGHLIGHT_MARK.split("\n".join(line.strip() for line in text.split("\n")))
     highlights = [part.replace("\n", " ") for block in marked for part in _paragraphs(block)]
     return "\n\n".join(_paragraphs(body)), "\n".join(highlights)
 

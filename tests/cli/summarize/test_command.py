@@ -68,7 +68,7 @@ def test_one_text_prints_bare_and_several_have_headings(summarize):
 
 
 def test_a_folder(summarize):
-    files = {"b.TXT": "Second.", "a/c.md": "First.", "c.story": "Third.\n\n@highlight\n\nNot this"}
+    files = {"b.TXT": "Second.", "a/c.md": "First.", "c.story": "Third.\n\n@Highlight \n\nNot this"}
     files |= {".DS_Store": "\0", ".git/d.txt": "Hidden.", "e.csv": "text\nA row."}
     for name, text in files.items():
         Path("in", name).parent.mkdir(parents=True, exist_ok=True)
@@ -80,6 +80,13 @@ def test_a_folder(summarize):
     assert summaries(summarize("in", "--document-column=text", "--format=jsonl")) == [
         ("1", "A row.")
     ]
+
+
+def test_a_readme_does_not_hide_a_folder_s_tables(summarize):
+    Path("README.md").write_text("About the rows.")
+    assert summaries(summarize(".", "--format=jsonl")) == [("README.md", "About the rows.")]
+    Path("rows.csv").write_text("text\nA row.")
+    assert summaries(summarize(".", "--format=jsonl")) == [("1", "A row.")]
 
 
 def test_the_encoding_is_named_and_not_guessed(summarize):
