@@ -131,3 +131,13 @@ def test_a_row_is_the_mean_over_seeds():
     row = mean_over_seeds([totals(38), totals(40), totals(42)], "test")
     assert row["rouge2"] == {"f": 40, "low": 39, "seed_deviation": 2}
     assert (row["summary_tokens"], row["seeds"], row["documents"]) == (80, 3, 7)
+
+
+def test_markdown_is_left_out_and_tokenized_one_line_references_are_split(project):
+    document = "it failed .\n\n```\nstart ( pump )\n```\n\nit rained ."
+    project.give_corpus([(document, ["pump fails . rain falls ."])])
+    project.run("tokenize")
+    (row,) = pd.read_parquet("data/tokenize/test.parquet").itertuples()
+    assert row.sentences.tolist() == ["it failed .", "it rained ."]
+    assert document[row.starts[1] : row.ends[1]] == "it rained ."
+    assert row.references.tolist() == ["pump fails .\nrain falls ."]
