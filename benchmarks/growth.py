@@ -130,6 +130,7 @@ def main(jobs: tuple[str, ...], step: int, cap: int) -> None:
         job = JOBS[name]
         sizes = [job.usual_size * step**power for power in range(3)]
         click.echo(f"{name}: {', '.join(f'{size:,}' for size in sizes)} {job.unit}")
+        costs_at(job, sizes[0], cap)  # so that compiling is not counted
         table = [costs_at(job, size, cap) for size in sizes]
         for command, *costs in zip(job.commands, *table, strict=True):
             cells = "".join(f"{cost.seconds:7.1f} s{cost.megabytes:6.0f} MB" for cost in costs)
