@@ -22,6 +22,8 @@ stages:
       - ${download.path}
     outs:
       - data/download
+      - data/skipped.parquet
+      - data/overlaps.parquet
       - data/records/download.json
   tokenize:
     cmd: python -m latsum run tokenize
@@ -41,6 +43,7 @@ stages:
       - code.yaml: [oracle]
       - oracle.measures
       - oracle.max_sentences
+      - oracle.search
       - tokenize.language
     deps:
       - data/tokenize
@@ -71,6 +74,7 @@ stages:
         - data/predict/lead3/seed-${item}
       outs:
         - data/score/lead3/seed-${item}
+        - data/totals/lead3/seed-${item}
         - data/records/score_lead3@${item}.json
   predict_lead:
     foreach: ${runs.lead}
@@ -97,6 +101,7 @@ stages:
         - data/predict/lead/seed-${item}
       outs:
         - data/score/lead/seed-${item}
+        - data/totals/lead/seed-${item}
         - data/records/score_lead@${item}.json
   predict_lexrank:
     foreach: ${runs.lexrank}
@@ -125,6 +130,7 @@ stages:
         - data/predict/lexrank/seed-${item}
       outs:
         - data/score/lexrank/seed-${item}
+        - data/totals/lexrank/seed-${item}
         - data/records/score_lexrank@${item}.json
   predict_textrank:
     foreach: ${runs.textrank}
@@ -153,6 +159,7 @@ stages:
         - data/predict/textrank/seed-${item}
       outs:
         - data/score/textrank/seed-${item}
+        - data/totals/textrank/seed-${item}
         - data/records/score_textrank@${item}.json
   predict_shipped:
     foreach: ${runs.shipped}
@@ -179,6 +186,7 @@ stages:
         - data/predict/shipped/seed-${item}
       outs:
         - data/score/shipped/seed-${item}
+        - data/totals/shipped/seed-${item}
         - data/records/score_shipped@${item}.json
   predict_oracle:
     foreach: ${runs.oracle}
@@ -205,6 +213,7 @@ stages:
         - data/predict/oracle/seed-${item}
       outs:
         - data/score/oracle/seed-${item}
+        - data/totals/oracle/seed-${item}
         - data/records/score_oracle@${item}.json
   vocabulary:
     foreach: ${runs.extract}
@@ -303,6 +312,7 @@ stages:
         - data/predict/extract/seed-${item}
       outs:
         - data/score/extract/seed-${item}
+        - data/totals/extract/seed-${item}
         - data/records/score_extract@${item}.json
   extractor_marginal:
     foreach: ${runs.extract_marginal}
@@ -355,6 +365,7 @@ stages:
         - data/predict/extract_marginal/seed-${item}
       outs:
         - data/score/extract_marginal/seed-${item}
+        - data/totals/extract_marginal/seed-${item}
         - data/records/score_extract_marginal@${item}.json
   pairs:
     foreach: ${runs.latent}
@@ -363,6 +374,7 @@ stages:
       params:
         - code.yaml: [pairs]
         - pairs.measures
+        - pairs.min_score
         - tokenize.language
       deps:
         - data/tokenize
@@ -474,6 +486,7 @@ stages:
         - data/predict/latent/seed-${item}
       outs:
         - data/score/latent/seed-${item}
+        - data/totals/latent/seed-${item}
         - data/records/score_latent@${item}.json
   latent_control:
     foreach: ${runs.latent_control}
@@ -544,6 +557,7 @@ stages:
         - data/predict/latent_control/seed-${item}
       outs:
         - data/score/latent_control/seed-${item}
+        - data/totals/latent_control/seed-${item}
         - data/records/score_latent_control@${item}.json
   latent_tuned:
     foreach: ${runs.latent_tuned}
@@ -599,6 +613,7 @@ stages:
         - data/predict/latent_tuned/seed-${item}
       outs:
         - data/score/latent_tuned/seed-${item}
+        - data/totals/latent_tuned/seed-${item}
         - data/records/score_latent_tuned@${item}.json
   predict_latent_compress:
     foreach: ${runs.latent_compress}
@@ -627,6 +642,7 @@ stages:
         - data/predict/latent_compress/seed-${item}
       outs:
         - data/score/latent_compress/seed-${item}
+        - data/totals/latent_compress/seed-${item}
         - data/records/score_latent_compress@${item}.json
   expect:
     foreach: ${runs.expect}
@@ -694,6 +710,7 @@ stages:
         - data/predict/expect/seed-${item}
       outs:
         - data/score/expect/seed-${item}
+        - data/totals/expect/seed-${item}
         - data/records/score_expect@${item}.json
   extract_cnn:
     foreach: ${runs.extract_cnn}
@@ -749,6 +766,7 @@ stages:
         - data/predict/extract_cnn/seed-${item}
       outs:
         - data/score/extract_cnn/seed-${item}
+        - data/totals/extract_cnn/seed-${item}
         - data/records/score_extract_cnn@${item}.json
   summarunner:
     foreach: ${runs.summarunner}
@@ -804,6 +822,7 @@ stages:
         - data/predict/summarunner/seed-${item}
       outs:
         - data/score/summarunner/seed-${item}
+        - data/totals/summarunner/seed-${item}
         - data/records/score_summarunner@${item}.json
   candidates:
     foreach: ${runs.refresh}
@@ -871,6 +890,7 @@ stages:
         - data/predict/refresh/seed-${item}
       outs:
         - data/score/refresh/seed-${item}
+        - data/totals/refresh/seed-${item}
         - data/records/score_refresh@${item}.json
   abstract:
     foreach: ${runs.abstract}
@@ -910,6 +930,7 @@ stages:
         - data/predict/abstract/seed-${item}
       outs:
         - data/score/abstract/seed-${item}
+        - data/totals/abstract/seed-${item}
         - data/records/score_abstract@${item}.json
   pointer:
     foreach: ${runs.pointer_coverage}
@@ -961,6 +982,7 @@ stages:
         - data/predict/pointer_coverage/seed-${item}
       outs:
         - data/score/pointer_coverage/seed-${item}
+        - data/totals/pointer_coverage/seed-${item}
         - data/records/score_pointer_coverage@${item}.json
   abstract_ml:
     foreach: ${runs.abstract_rl}
@@ -1012,6 +1034,7 @@ stages:
         - data/predict/abstract_rl/seed-${item}
       outs:
         - data/score/abstract_rl/seed-${item}
+        - data/totals/abstract_rl/seed-${item}
         - data/records/score_abstract_rl@${item}.json
   abstract_ml_rl:
     foreach: ${runs.abstract_ml_rl}
@@ -1050,6 +1073,7 @@ stages:
         - data/predict/abstract_ml_rl/seed-${item}
       outs:
         - data/score/abstract_ml_rl/seed-${item}
+        - data/totals/abstract_ml_rl/seed-${item}
         - data/records/score_abstract_ml_rl@${item}.json
   score_outside:
     foreach: ${runs.outside}
@@ -1065,6 +1089,7 @@ stages:
         - ${outside.path}
       outs:
         - data/score/outside/seed-${item}
+        - data/totals/outside/seed-${item}
         - data/records/score_outside@${item}.json
   report:
     cmd: python -m latsum run report
@@ -1081,22 +1106,46 @@ stages:
       - rewards.max_sentences
       - expect.max_sentences
     deps:
-      - data/download
+      - data/skipped.parquet
+      - data/overlaps.parquet
       - data/tokenize
       - data/oracle
       - data/score
+      - data/totals
       - data/models
     outs:
+      - results/metrics.json: {cache: false}
       - results/best.json: {cache: false}
       - results/curves
+      - results/plots
       - results/report.html
       - results/table.md: {cache: false}
       - results/table.csv: {cache: false}
       - results/table.tex: {cache: false}
       - data/records/report.json
     metrics:
-      - results/metrics.json: {cache: false}
+      - results/validation.json: {cache: false}
 plots:
+  - ROUGE by system:
+      template: results/plots/intervals.json
+      x: F1
+      y:
+        results/plots/rouge.csv: system
+  - Positions of picked sentences:
+      template: results/plots/by_system.json
+      x: sentence
+      y:
+        results/plots/positions.csv: percent
+  - Summary lengths:
+      template: results/plots/by_system.json
+      x: tokens
+      y:
+        results/plots/lengths.csv: percent
+  - Reward in training:
+      template: results/plots/by_system.json
+      x: epoch
+      y:
+        results/plots/reward.csv: reward
   - results/curves:
       x: epoch
       y: value

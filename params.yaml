@@ -44,6 +44,7 @@ tokenize:
 oracle:
   measures: [rouge1, rouge2] # sentences are added while the mean F1 of these rises
   max_sentences: null
+  search: greedy            # greedy, or beam, which finds better sets more slowly
 
 vocabulary:
   size: 2000
@@ -72,6 +73,7 @@ extractor:
 
 pairs:
   measures: [rouge1, rouge2, rougeL] # a highlight's source is the sentence with the best mean F1
+  min_score: 0.0            # pairs with a lower one, out of 100, are left out
 
 compressor:
   hidden_size: 32

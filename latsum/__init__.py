@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING, Any
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
-    from latsum.pipeline.exploring import load_sentences, load_table
+    from latsum.compressor import Compressor
+    from latsum.pipeline.exploring.experiments import load_experiments
+    from latsum.pipeline.exploring.tables import load_sentences, load_table
     from latsum.scorer import score_batch, score_pair
     from latsum.summarizer import Summarizer
 
 __version__ = "0.2.0"
 __all__ = [
+    "Compressor",
     "LatsumError",
     "Summarizer",
     "__version__",
+    "load_experiments",
     "load_sentences",
     "load_table",
     "score_batch",
@@ -23,9 +27,11 @@ __all__ = [
 
 # Every command and stage imports this package, and few of them need any of these.
 _MODULES = {
+    "Compressor": "compressor",
     "Summarizer": "summarizer",
-    "load_sentences": "pipeline.exploring",
-    "load_table": "pipeline.exploring",
+    "load_experiments": "pipeline.exploring.experiments",
+    "load_sentences": "pipeline.exploring.tables",
+    "load_table": "pipeline.exploring.tables",
     "score_batch": "scorer",
     "score_pair": "scorer",
 }

@@ -54,7 +54,11 @@ def active_stages(runs: Runs) -> list[Stage]:
 def makers(stage: Stage, among: Sequence[Stage]) -> list[Stage]:
     """The stages whose outputs are a stage's inputs, or lie within them."""
     folders = tuple(f"{path}/" for path in stage.input_paths())
-    return [other for other in among if f"{other.fill(other.folder)}/".startswith(folders)]
+    return [
+        other
+        for other in among
+        if any(f"{output}/".startswith(folders) for output in other.output_paths())
+    ]
 
 
 def check_runs(runs: Runs) -> None:

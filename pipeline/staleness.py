@@ -60,6 +60,13 @@ class Workspace:
             self._recipes[stage.title] = recipe_of(stage, self.params, {}, self.root)
         return self._recipes[stage.title]
 
+    def expected(self, stage: Stage, record: Record) -> Recipe:
+        """What a record must agree with."""
+        return self.recipe(stage)
+
+    def hash_of(self, path: str) -> str | None:
+        return content_hash(self.root / path, self.root / HASH_MEMO)
+
     def digests(self) -> dict[str, str]:
         return {stage.title: digest(self.recipe(stage)) for stage in self.stages.values()}
 
@@ -69,7 +76,7 @@ class Workspace:
     def is_frozen(self, stage: Stage) -> bool:
         """By `dvc freeze`, with which a user keeps a result whatever changes."""
         entry = self.dvc_stages.get(stage.title, {})
-        is_there = all((self.root / path).exists() for path in stage.output_paths())
+        is_there = (self.root / stage.fill(stage.folder)).exists()
         return bool(entry.get("do", entry).get("frozen")) and is_there
 
     def own_staleness(self, stage: Stage) -> Stale | None:
@@ -97,7 +104,7 @@ class Workspace:
         for stage in stages:
             if stale := self.staleness(stage):
                 follower = f" {stage.label} builds on it." if stale.label != stage.label else ""
-                raise LatsumError(f"{stale}.{follower}\n{self._cure(stale)} {way_round}".strip())
+                raise LatsumError(f"{stale}.{follower}\n{self.cure(stale)} {way_round}".strip())
         if self._other_releases:
             releases = " and ".join(sorted(self._other_releases))
             logger.warning("latsum %s made these results. `dvc repro` makes them anew.", releases)
@@ -112,7 +119,7 @@ class Workspace:
                 found.append(Stale(stage.label, _listed(causes, "; ")))
         return found
 
-    def _cure(self, stale: Stale) -> str:
+    def cure(self, stale: Stale) -> str:
         if self.dvc_stages and "code" not in self.dvc_stages:
             return "An earlier latsum made this project. Run `latsum sync`."
         if not stale.has_record:
@@ -134,7 +141,7 @@ class Workspace:
         return has_this_record and line == digest(self.recipe(stage))
 
     def _changes(self, stage: Stage, record: Record) -> Iterator[str]:
-        then, now = record.recipe, self.recipe(stage)
+        then, now = record.recipe, self.expected(stage, record)
         is_accepted = self.for_reading and record.latsum != __version__
         for section, values in now.params.items():
             used = then.params.get(section, {})
@@ -167,7 +174,7 @@ class Workspace:
     def _changed_files(self, stage: Stage, record: Record) -> Iterator[str]:
         for kind, hashes in (("input", record.recipe.inputs), ("output", record.outputs)):
             for path, recorded in hashes.items():
-                found = content_hash(self.root / path, self.root / HASH_MEMO)
+                found = self.hash_of(path)
                 if found != recorded:
                     yield f"its {kind} {path} {'has changed' if found else 'is missing'}"
 

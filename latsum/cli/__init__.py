@@ -6,6 +6,7 @@ import click
 
 from latsum import __version__
 from latsum.cli.compare import compare
+from latsum.cli.experiments import experiments
 from latsum.cli.label import label
 from latsum.cli.project import check, init, params, preset, results, run, sync
 from latsum.cli.score import score
@@ -32,6 +33,7 @@ class _Commands(click.Group):
     commands=[
         check,
         compare,
+        experiments,
         init,
         label,
         params,

@@ -8,6 +8,8 @@ import click
 
 from latsum.messages import printable
 
+SCORED_SPLITS = click.Choice(["validation", "test"])
+split_option = click.option("--split", type=SCORED_SPLITS, help="Default: report.split.")
 stale_option = click.option(
     "--stale", is_flag=True, help="Read a project's results even if `dvc repro` might change them."
 )
@@ -108,15 +110,17 @@ def sync() -> None:
 
 
 @click.command()
+@split_option
+@click.option("--rev", metavar="REV", help="A commit, tag or experiment. Default: the workspace.")
 @stale_option
-def results(stale: bool) -> None:
+def results(split: str | None, rev: str | None, stale: bool) -> None:
     """Print the table of the last run."""
-    from latsum.pipeline.exploring import open_metrics
-    from latsum.pipeline.report.metrics import format_table, table_notes
+    from latsum.pipeline.exploring.scores import open_results
+    from latsum.pipeline.report.metrics import format_table
 
-    metrics = open_metrics(stale=stale)
+    metrics, notes = open_results(split, rev, stale=stale)
     click.echo(format_table(metrics))
-    click.echo("\n".join(table_notes(metrics)), err=True)
+    click.echo("\n".join(notes), err=True)
 
 
 @click.command(hidden=True)

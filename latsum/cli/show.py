@@ -49,7 +49,7 @@ def show(document_id: str | None, split: str | None, stale: bool, **extremes: An
 
 
 def _show_document(document_id: str, split: str | None, stale: bool) -> None:
-    from latsum.pipeline.exploring import open_run
+    from latsum.pipeline.exploring.scores import open_run
     from latsum.pipeline.report.documents import documents
 
     for name in [split] if split else ["test", "validation", "train"]:
@@ -61,7 +61,7 @@ def _show_document(document_id: str, split: str | None, stale: bool) -> None:
             return
     raise LatsumError(
         f"No {f'{split} ' if split else ''}document has the id {document_id!r}. An id looks like "
-        f"{ids[0]!r}, and data/download/skipped.parquet lists the rows that were left out."
+        f"{ids[0]!r}, and data/skipped.parquet lists the rows that were left out."
     )
 
 
@@ -73,7 +73,7 @@ def _show_extremes(
     split: str | None,
     stale: bool,
 ) -> None:
-    from latsum.pipeline.exploring import open_metrics, open_run
+    from latsum.pipeline.exploring.scores import open_results, open_run
     from latsum.pipeline.params import load_params
     from latsum.pipeline.report.best import read_best
     from latsum.pipeline.report.documents import largest, mean_gains, rival_of
@@ -82,7 +82,7 @@ def _show_extremes(
         raise click.UsageError("Systems are scored on validation and test, not on train.")
     run = open_run(split or load_params()["report"].split, stale=stale)
     if system is None:
-        open_metrics(stale=stale)  # which refuses a report that is stale or missing
+        open_results(stale=stale)  # which refuses a report that is stale or missing
         if not (system := read_best()["system"]):
             raise LatsumError("The run names no best system. Name one with --system.")
     own = run.row(system)

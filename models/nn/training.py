@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from latsum.durations import time_left
 from latsum.models.nn.batches import shuffled
 from latsum.models.nn.checkpoint import Trained, load_checkpoint, save_checkpoint
 from latsum.models.nn.devices import device_of, precision_for, prefetched
@@ -141,6 +142,7 @@ class _Run:
         self.validated = _evenly_spaced(self.steps, schedule.validations_per_epoch)
         self.logged = self.validated | _evenly_spaced(self.steps, CURVE_POINTS_PER_EPOCH)
         self.progress = Progress()
+        self.began = time.monotonic(), 0  # when this process took its first step, and which
 
     def finish(self, checkpoint: Path, checkpoint_seconds: float, *, is_new: bool) -> None:
         trained = Trained(self.module, self.optimizer, self.precision.scaler)
@@ -154,6 +156,7 @@ class _Run:
             self.progress.first_loss = self._watched_loss()
 
         progress, saved_at = self.progress, time.monotonic()
+        self.began = saved_at, progress.step
         while not progress.is_over:
             epoch, done = divmod(progress.step, self.steps)
             batches = prefetched(self.objective.batch, self._batches(epoch)[done:], self.device)
@@ -216,6 +219,11 @@ class _Run:
             check_loss(loss, progress.first_loss, self.schedule.lr)
         progress.this_epoch, progress.is_over = [], progress.step == self.steps * epochs
 
+    def _time_left(self) -> str:
+        (began, first), step = self.began, self.progress.step
+        remaining = self.steps * self.schedule.epochs - step
+        return time_left(time.monotonic() - began, step - first, remaining)
+
     def _epoch(self) -> float:
         return self.progress.step / self.steps
 
@@ -231,7 +239,8 @@ class _Run:
         point = {"epoch": self._epoch(), **training, **(self._validate() if validate else {})}
         # An epoch of a few steps is over in a moment, and one line says enough.
         if validate or self.steps >= 100:
-            logger.info("  ".join(f"{name} {value:.4g}" for name, value in point.items()))
+            figures = "  ".join(f"{name} {value:.4g}" for name, value in point.items())
+            logger.info("%s%s", figures, self._time_left())
         self.progress.curve.append({"step": self.progress.step, **point})
         if validate:
             self._keep_if_best(self.progress.curve[-1])

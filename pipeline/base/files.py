@@ -64,9 +64,14 @@ def _content_hash(root: Path, files: Iterable[Path]) -> str:
     if root.is_file():
         with root.open("rb") as content:
             return hashlib.file_digest(content, md5).hexdigest()
+    return f"{md5(folder_listing(root, files)).hexdigest()}.dir"
+
+
+def folder_listing(root: Path, files: Iterable[Path]) -> bytes:
+    """As DVC's cache holds a folder."""
     names = sorted(file.relative_to(root).as_posix() for file in files)
     listing = [{"md5": _content_hash(root / name, []), "relpath": name} for name in names]
-    return f"{md5(json.dumps(listing).encode()).hexdigest()}.dir"
+    return json.dumps(listing).encode()
 
 
 def _stamp(file: Path) -> tuple[int, int, int, int]:

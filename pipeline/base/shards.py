@@ -9,6 +9,7 @@ import luigi
 import pyarrow as pa
 
 from latsum.corpus.records import SPLITS
+from latsum.durations import time_left
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.base.tables import (
     Row,
@@ -32,8 +33,11 @@ class ShardedStage(Stage):
     def rows(self, shard: "Shard") -> Iterable[Row]:
         raise NotImplementedError
 
+    def shard_count(self, split: str) -> int:
+        return int(open_table(split_file(self.path("documents"), split)).num_row_groups)
+
     def shards(self, split: str) -> list["Shard"]:
-        count = open_table(split_file(self.path("documents"), split)).num_row_groups
+        count = self.shard_count(split)
         stage = {"stage_type": type(self), "stage_arguments": self.param_kwargs}
         return [Shard(**stage, split=split, index=index, count=count) for index in range(count)]
 
@@ -42,9 +46,10 @@ class ShardedStage(Stage):
 
     def produce(self, folder: Path) -> None:
         for split in self.splits:
-            with open_writer(split_file(folder, split), self.schema) as writer:
+            schema = self.labelled(self.schema.empty_table(), split).schema
+            with open_writer(split_file(folder, split), schema) as writer:
                 for shard in self.shards(split):
-                    writer.write_table(open_table(shard.file).read())
+                    writer.write_table(self.labelled(open_table(shard.file).read(), split))
 
 
 class Shard(luigi.Task):
@@ -74,8 +79,16 @@ class Shard(luigi.Task):
             write_rows(partial, self.stage.schema, self.stage.rows(self))
             self.stage.launch.check_unchanged()
         if self.count > 1:
-            done = len(list(self.file.parent.glob(f"{self.split}-*.parquet")))
-            logger.info("%s, %s: %d of %d shards", self.stage.label, self.split, done, self.count)
+            self._tell_progress()
+
+    def _tell_progress(self) -> None:
+        """By the files' times, since other processes make shards too."""
+        stage = self.stage
+        began = Path(stage.launch_file).stat().st_mtime
+        ends = [file.stat().st_mtime for file in self.file.parent.glob("*-*.parquet")]
+        total, made = sum(map(stage.shard_count, stage.splits)), sum(end >= began for end in ends)
+        left = time_left(max(ends) - began, made, total - len(ends))
+        logger.info("%s: %d of %d shards%s.", stage.label, len(ends), total, left)
 
     def on_failure(self, exception: BaseException) -> NoReturn:
         self.stage.on_failure(exception)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, NoReturn, TypeVar
 
 import luigi
+import pyarrow as pa
 
 from latsum.errors import LatsumError
 from latsum.pipeline.base.launch import Launch
@@ -30,9 +31,15 @@ class OfEverySystem(NamedTuple):
     """An input that holds the outputs of this kind of stage, for every system and seed."""
 
     stage: type["Stage"]
+    side_output: str | None = None
 
 
-Inputs = Mapping[str, "type[Stage] | OfSystem | OfEverySystem"]
+class SideOutput(NamedTuple):
+    stage: type["Stage"]
+    name: str
+
+
+Inputs = Mapping[str, "type[Stage] | OfSystem | OfEverySystem | SideOutput"]
 
 
 class Stage(luigi.Task):
@@ -44,6 +51,8 @@ class Stage(luigi.Task):
     # The stages whose outputs it reads. To name one here does not make its code this stage's.
     inputs: ClassVar[Inputs] = {}
     folder: ClassVar[str]
+    # Its other files or folders, by name. They lie apart, so that `folder` reads as one table.
+    side_outputs: ClassVar[Mapping[str, str]] = {}
     # The params that name a file or folder of the user's, as "section.key".
     sources: ClassVar[tuple[str, ...]] = ()
     # Files of the package that it reads and does not import, as glob patterns.
@@ -89,8 +98,10 @@ class Stage(luigi.Task):
         match self.inputs[name]:
             case OfSystem(stage, system):
                 return stage.folder.format(system=system, seed=self.seed)
-            case OfEverySystem(stage):
-                return stage.folder.partition("/{system}")[0]
+            case OfEverySystem(stage, side):
+                return (stage.side_outputs[side] if side else stage.folder).partition("/{")[0]
+            case SideOutput(stage, side):
+                return self.fill(stage.side_outputs[side])
             case stage:
                 return self.fill(stage.folder)
 
@@ -98,7 +109,10 @@ class Stage(luigi.Task):
         return list(map(self.input_path, self.inputs))
 
     def output_paths(self) -> list[str]:
-        return [self.fill(self.folder)]
+        return [self.fill(self.folder), *map(self.side_path, self.side_outputs)]
+
+    def side_path(self, name: str) -> str:
+        return self.fill(self.side_outputs[name])
 
     @property
     def record_path(self) -> str:
@@ -128,6 +142,24 @@ class Stage(luigi.Task):
     def stream(self, name: str, split: str, column: str) -> Iterator[Any]:
         """A column of an input that has a table for each split."""
         return stream_column(split_file(self.path(name), split), column)
+
+    def beside(self, folder: Path, name: str) -> Path:
+        """Where to write a side output, given the folder that `produce` was given."""
+        depth = len(Path(self.fill(self.folder)).parts)
+        place = folder.parents[depth - 1] / self.side_path(name)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        return place
+
+    def labelled(self, table: pa.Table, split: str, row: str = "") -> pa.Table:
+        """With the columns that tell its rows from those of the other files in `data/STAGE`."""
+        labels: dict[str, object] = {"split": split}
+        if self.system in Path(self.fill(self.folder)).parts[2:]:
+            labels["system"] = row or self.system
+        if self.seed:
+            labels["seed"] = int(self.seed)
+        for name, value in labels.items():
+            table = table.append_column(name, pa.repeat(value, len(table)))
+        return table
 
     def model_class(self, base: type[ModelT]) -> type[ModelT]:
         kind: type = pkgutil.resolve_name(str(self.launch.recipe.architecture))

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from latsum.errors import LatsumError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VERSION_KEY = b"latsum.format_version"
 
 Row = Mapping[str, Any]

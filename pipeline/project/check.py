@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from latsum.durations import duration
 from latsum.errors import LatsumError
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
 from latsum.pipeline.project.dvc_file import check_dvc_file, tracked_keys
 from latsum.pipeline.provenance import source_paths
+from latsum.pipeline.run.progress import last_seconds
 from latsum.pipeline.staleness import Workspace, forced_rerun
 from latsum.rouge.engines import check_engine
 
@@ -37,8 +39,10 @@ def check_lock(workspace: Workspace) -> None:
 
 def staleness_lines(workspace: Workspace) -> Iterator[str]:
     """A line for each stage that `dvc repro` would run, or may."""
-    width = max(map(len, workspace.stages))
+    width, seconds = max(map(len, workspace.stages)), last_seconds(workspace.root)
     for label, stage in workspace.stages.items():
         if first := workspace.staleness(stage):
             own = workspace.own_staleness(stage)
-            yield f"{label:<{width}}  {own.cause if own else f'it builds on {first.label}'}"
+            cause = own.cause if own else f"it builds on {first.label}"
+            took = f" (took {duration(seconds[label])})" if label in seconds else ""
+            yield f"{label:<{width}}  {cause}{took}"

@@ -17,8 +17,8 @@ from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, SECTIONS, read_yaml
 from latsum.pipeline.project.params_file import STANDARD_KEYS, on_one_line
 from latsum.pipeline.provenance import CODE_FILE, source_paths
 from latsum.pipeline.report.best import BEST_FILE
+from latsum.pipeline.report.dvc_plots import PLOTS, VALIDATION_FILE
 from latsum.pipeline.report.metrics import METRICS_FILE, TABLE_FILES
-from latsum.pipeline.stages.evaluation.report import CURVES_FOLDER
 from latsum.pipeline.staleness import Workspace
 
 _HEADER = "# `latsum sync` renews latsum's stages, and keeps yours. Settings go in params.yaml.\n"
@@ -26,7 +26,6 @@ _HEADER = "# `latsum sync` renews latsum's stages, and keeps yours. Settings go 
 _COMMAND = "python -m latsum run "
 _CODE = ["latsum", "models", "pipeline", "requirements.lock"]
 _LISTS = ("params", "deps", "outs", "metrics")
-_PLOTS = [{CURVES_FOLDER.as_posix(): {"x": "epoch", "y": "value"}}]
 
 
 def render_dvc_file(workspace: Workspace) -> str:
@@ -50,7 +49,7 @@ def render_dvc_file(workspace: Workspace) -> str:
         else:
             listed.insert(place, name, entry)
     plots = document.setdefault("plots", [])
-    plots += [plot for plot in _PLOTS if not any(_path(old) == _path(plot) for old in plots)]
+    plots += [plot for plot in PLOTS if not any(_path(old) == _path(plot) for old in plots)]
 
     document.yaml_set_start_comment(_HEADER)
     yaml, text = YAML(), io.StringIO()
@@ -105,7 +104,7 @@ def _links_to_a_folder(folder: Path) -> bool:
 
 def _entry(template: Stage) -> dict[str, Any]:
     stage = with_seed(template, "${item}") if template.system else template
-    outputs, metrics = [*stage.output_paths(), stage.record_path], METRICS_FILE.as_posix()
+    outputs, metrics = [*stage.output_paths(), stage.record_path], VALIDATION_FILE.as_posix()
     keys = [f"{section}.{key}" for section, key in tracked_keys(stage)]
     entry = {
         "cmd": _COMMAND + stage.label,
@@ -124,7 +123,7 @@ def _grouped(keys: list[str]) -> list[str]:
 
 def _output(path: str) -> object:
     """Git keeps the small results. The page quotes the corpus, so DVC keeps that."""
-    is_small = Path(path) in (CODE_FILE, METRICS_FILE, BEST_FILE, *TABLE_FILES)
+    is_small = Path(path) in (CODE_FILE, METRICS_FILE, VALIDATION_FILE, BEST_FILE, *TABLE_FILES)
     return {path: on_one_line({"cache": False})} if is_small else path
 
 
@@ -170,6 +169,8 @@ def _is_users(key: str, item: Any) -> bool:
     path = _path(item)
     if key == "params":
         return path.partition(".")[0] not in ("runs", *SECTIONS)
+    if path in (METRICS_FILE.as_posix(), "data/download"):  # as 0.1 listed them
+        return False
     return path.partition("/")[0] not in (*_CODE, ".latsum", PARAMS_FILE.name, "${download.path}")
 
 

@@ -12,7 +12,7 @@ from latsum.pipeline.project.upgrade import (
     back_up,
     is_unrecorded,
     keep_released_recipes,
-    write_records,
+    upgrade_project,
 )
 from latsum.pipeline.staleness import Workspace
 from latsum.whole_files import write_whole
@@ -29,6 +29,6 @@ def sync_project(folder: Path) -> None:
     add_missing_params(folder / PARAMS_FILE)
     write_whole(folder / DVC_FILE, render_dvc_file(Workspace(folder)).encode())
     if is_upgrade:
-        write_records(Workspace(folder))
+        upgrade_project(folder)
         logger.info("\n  ".join(["`dvc repro` will run:", *staleness_lines(Workspace(folder))]))
         logger.info("Until then the old results open. After it, they stay in DVC's cache.")

@@ -35,8 +35,7 @@ class Corpus(NamedTuple):
 def describe_corpus(run: Run, limits: Mapping[str, int]) -> Corpus:
     """`limits` has params such as `extractor.max_words`."""
     skipped, overlaps = (
-        open_table(run.places["download"] / f"{name}.parquet").read().to_pydict()
-        for name in ("skipped", "overlaps")
+        open_table(run.places[name]).read().to_pydict() for name in ("skipped", "overlaps")
     )
     sizes: dict[str, Any] = {split: _sizes(run, split) for split in SPLITS}
     splits = {

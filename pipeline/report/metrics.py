@@ -1,6 +1,7 @@
 """The rows of `results/metrics.json`, and the table that shows them."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
@@ -8,7 +9,10 @@ from typing import Any
 
 from latsum.errors import LatsumError
 from latsum.pipeline.report.best import BEST_FILE, best_notes, read_best
+from latsum.pipeline.report.run import Run
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
+
+logger = logging.getLogger(__name__)
 
 METRICS_FILE = Path("results/metrics.json")
 PAGE_FILE = Path("results/report.html")
@@ -18,6 +22,16 @@ FORMAT_VERSION = 1
 DOCUMENTS_TO_RANK = 500
 
 Metrics = Mapping[str, Mapping[str, Any]]
+
+
+def metrics_of(run: Run) -> dict[str, Any]:
+    scored = run.totals(run.split)
+    if absent := [name for name in run.score_folders if name not in scored]:
+        message = f"There are no {run.split} summaries for {', '.join(absent)}. See report.split."
+        if not scored:
+            raise LatsumError(message)
+        logger.warning(message)
+    return {name: mean_over_seeds([*seeds.values()], run.split) for name, seeds in scored.items()}
 
 
 def mean_over_seeds(totals: Sequence[Mapping[str, Any]], split: str) -> dict[str, Any]:

@@ -42,15 +42,13 @@ class Row:
 
     @cached_property
     def picks(self) -> list[list[int]]:
-        if "picks" not in self._first.column_names:  # summaries that were made elsewhere
-            return [[] for _ in self.summaries]
-        return list(self._first["picks"].to_pylist())
+        return [picks or [] for picks in self._first["picks"].to_pylist()]
 
     @cached_property
     def _first(self) -> pa.Table:
         """Without the references, which are as long and the same for every system."""
         table = open_table(next(iter(self.tables.values())))
-        return table.read(sorted({"summary", "picks"} & set(table.schema_arrow.names)))
+        return table.read(["summary", "picks"])
 
 
 @dataclass(frozen=True)
@@ -68,9 +66,9 @@ class Run:
         for system, seeds in self.seeds.items():
             for seed in seeds:
                 scores = self.places["score"] / system / f"seed-{seed}"
-                for file in sorted(scores.rglob("totals.json")):
-                    name = "_".join([system, *file.parent.relative_to(scores).parts])
-                    rows.setdefault(name, {})[seed] = file.parent
+                for folder in sorted({file.parent for file in scores.rglob("*.parquet")}):
+                    name = "_".join([system, *folder.relative_to(scores).parts])
+                    rows.setdefault(name, {})[seed] = folder
         return rows
 
     @cached_property
@@ -88,10 +86,13 @@ class Run:
 
     def totals(self, split: str) -> dict[str, dict[int, Any]]:
         """The averages of each row that covers a split, by seed."""
+
+        def read(scores: Path) -> Any:
+            folder = self.places["totals"] / scores.relative_to(self.places["score"])
+            return json.loads((folder / "totals.json").read_bytes())
+
         rows = {
-            name: {
-                seed: json.loads((at / "totals.json").read_bytes()) for seed, at in seeds.items()
-            }
+            name: {seed: read(folder) for seed, folder in seeds.items()}
             for name, seeds in self.score_folders.items()
         }
         return {

@@ -23,6 +23,7 @@ from latsum.pipeline.provenance import (
     write_digests,
 )
 from latsum.pipeline.run.failures import explained
+from latsum.pipeline.run.progress import note_end, place_in_run, plan_run
 from latsum.whole_files import write_whole
 
 logger = logging.getLogger(__name__)
@@ -36,24 +37,29 @@ def run_stage(label: str) -> None:
     if label == "code":
         check_lock(workspace)
         write_digests(workspace.digests())
+        plan_run(workspace)
         sweep()
         return
     if label not in workspace.stages:
         known = ", ".join(workspace.stages)
         raise LatsumError(f"No stage {label} is switched on. These are: {known}.")
     workspace.require_current(workspace.makers(workspace.stages[label]))
+    if place := place_in_run(workspace, workspace.stages[label]):
+        logger.info("%s is stage %s.", label, place)
 
     with explained(f"The stage {label}", "dvc repro"):
         sweep()
         stage = launched(workspace.stages[label], workspace.params)
-        if stage.complete():
+        if was_ready := stage.complete():
             logger.info("%s is ready in scratch.", label)
         else:
             if not stage.needs_own_host():
                 _hand_out(stage)
             stage.finish_here()
         _publish(stage)
-    logger.info("%s took %.1f s.", label, time.monotonic() - started)
+    seconds = time.monotonic() - started
+    note_end(stage, None if was_ready else seconds)
+    logger.info("%s took %.1f s.", label, seconds)
 
 
 def launched(stage: Stage, params: Params, unpublished: Mapping[str, Path] = {}) -> Stage:

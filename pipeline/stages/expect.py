@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import pyarrow as pa
 from pydantic import PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
@@ -14,12 +13,12 @@ from latsum.models.extractive.choosing import Document
 from latsum.models.settings import Betas, Optimizer, Schedule
 from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.base.shards import Shard, ShardedStage
-from latsum.pipeline.base.tables import TEXTS, Row
+from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.summaries.params import BlockingParams
-from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, ChoosingStage
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA, ChoosingStage
 from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
     from latsum.models.expect.objective import Example
 
 logger = logging.getLogger(__name__)
-
-NUMBERS = pa.list_(pa.float64())
 
 
 class ExpectParams(Schedule, Behaviour, Shape):
@@ -121,16 +118,7 @@ class RankExpect(ShardedStage):
     inputs = {"documents": Tokenize, "model": TrainExpect}
     folder = "data/rank/expect/seed-{seed}"
     splits = EVALUATED_SPLITS
-    schema = pa.schema(
-        {
-            "id": pa.string(),
-            "best_sentence": pa.string(),
-            "scores": NUMBERS,
-            "words": TEXTS,
-            "probabilities": NUMBERS,
-            "expected_length": pa.float64(),
-        }
-    )
+    schema = RANK_SCHEMA
 
     def rows(self, shard: Shard) -> Iterator[Row]:
         from latsum.models.expect.model import Expect

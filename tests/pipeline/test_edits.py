@@ -73,10 +73,10 @@ def test_many_edits_to_each_kind_of_system(project, tmp_path, seed):
 # Each changes some stage's output: plumbing, a stage, and code far below a stage.
 CODE_EDITS = [
     ("pipeline/base/tables.py", 'compression="zstd"', 'compression="snappy"'),
-    ("pipeline/base/shards.py", ".read())", ".read().slice(0, 20))"),
+    ("pipeline/base/shards.py", ".read(), split))", ".read().slice(0, 20), split))"),
     ("pipeline/stages/summaries/baselines.py", "min(3,", "min(2,"),
     ("models/extractive/choosing.py", "-np.asarray(scores)", "np.asarray(scores)"),
-    ("pipeline/base/tables.py", "FORMAT_VERSION = 1", "FORMAT_VERSION = 1  # a comment"),
+    ("pipeline/base/tables.py", "FORMAT_VERSION = 2", "FORMAT_VERSION = 2  # a comment"),
 ]
 
 

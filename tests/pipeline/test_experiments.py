@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import latsum
 from tests.pipeline.projects import NO_SYSTEM, QUICK, Project
 
 
@@ -37,9 +38,9 @@ def sweep(project, section, key, values):
     )
     runs = [experiment["revs"][0]["data"] for experiment in experiments]
     return {
-        run["params"]["params.yaml"]["data"][section][key]: run["metrics"]["results/metrics.json"][
-            "data"
-        ]
+        run["params"]["params.yaml"]["data"][section][key]: run["metrics"][
+            "results/validation.json"
+        ]["data"]
         for run in runs
     }
 
@@ -54,8 +55,8 @@ def latent_models(project):
 def test_an_experiment_shows_in_the_metrics_and_checkout_undoes_it(committed):
     before = committed.outputs()
     dvc(committed, "exp", "run", "-S", "lead.sentences=1")
-    changes = json.loads(dvc(committed, "metrics", "diff", "--json"))["results/metrics.json"]
-    assert changes["lead.summary_tokens"]["new"] < changes["lead.summary_tokens"]["old"] / 2
+    changes = json.loads(dvc(committed, "metrics", "diff", "--json"))["results/validation.json"]
+    assert changes["lead"]["new"] < changes["lead"]["old"]
 
     committed.call("git", "checkout", ".")
     dvc(committed, "checkout")
@@ -65,7 +66,7 @@ def test_an_experiment_shows_in_the_metrics_and_checkout_undoes_it(committed):
 @pytest.mark.slow
 def test_a_queued_sweep(committed):
     metrics = sweep(committed, "lead", "sentences", "1,2")
-    assert metrics[1]["lead"]["summary_tokens"] < metrics[2]["lead"]["summary_tokens"]
+    assert metrics[1]["lead"] < metrics[2]["lead"]
 
 
 @pytest.mark.slow
@@ -77,10 +78,11 @@ def test_a_queued_sweep_of_alpha_equals_plain_runs_and_plots(project, tmp_path):
     project.repro()
     project.commit()
     metrics = sweep(project, "latent", "alpha", "0.0,1.0")
+    assert set(latsum.load_experiments("latent")["latent.alpha"][1:]) == {0, 1}
     assert len(latent_models(project)) == 2  # on fifteen documents, their scores may be the same
     project.set(latent={"alpha": 1.0})
     assert "latent@1" not in project.repro()  # the sweep has filled the run cache
-    assert json.loads((project.folder / "results/metrics.json").read_text()) == metrics[1]
+    assert json.loads((project.folder / "results/validation.json").read_text()) == metrics[1]
     dvc(project, "plots", "show")
     assert "latent-1-reward" in (project.folder / "dvc_plots/index.html").read_text()
 

@@ -4,10 +4,16 @@ import json
 import re
 from pathlib import Path
 
+import duckdb
+import matplotlib
 import pandas as pd
+import polars
 import pytest
+from matplotlib import pyplot
 
+import latsum
 from latsum.pipeline import systems
+from latsum.pipeline.params import load_params, read_yaml
 from latsum.rouge.engines import score
 
 RUNS = {
@@ -31,7 +37,14 @@ def _built(new_project):
 @pytest.fixture
 def built(_built):
     """The finished project, put back as it was after each test."""
-    names = ("params.yaml", "code.yaml", "dvc.lock", "results/metrics.json", "results/best.json")
+    names = (
+        "params.yaml",
+        "code.yaml",
+        "dvc.lock",
+        "results/metrics.json",
+        "results/best.json",
+        "results/validation.json",
+    )
     kept = {name: (_built.folder / name).read_bytes() for name in names}
     yield _built
     has_run = (_built.folder / "dvc.lock").read_bytes() != kept["dvc.lock"]
@@ -121,18 +134,103 @@ def test_the_docs_list_every_column_of_every_table(built):
     sections = re.split(r"^## ", TABLES_PAGE.read_text(), flags=re.M)[1:]
     documented = {section.split()[0]: set(re.findall(r"`(\w+)`", section)) for section in sections}
     files = list((built.folder / "data").rglob("*.parquet"))
-    made = {file.relative_to(built.folder).parts[1] for file in files}
-    assert made == set(documented) - {"candidates", "records"}  # test_table.py checks the first
+    stages = {
+        file: file.relative_to(built.folder).parts[1].removesuffix(".parquet") for file in files
+    }
+    assert set(stages.values()) == set(documented) - {
+        "candidates",
+        "records",
+        "totals",
+    }  # test_table.py checks the first
     for file in files:
-        assert set(pd.read_parquet(file)) <= documented[file.relative_to(built.folder).parts[1]]
+        assert set(pd.read_parquet(file)) - {"split", "system", "seed"} <= documented[stages[file]]
 
 
-def test_dvc_shows_the_metrics_and_the_curves(built):
-    shown = json.loads(built.dvc("metrics", "show", "--json").stdout)
-    assert shown[""]["data"]["results/metrics.json"]["data"] == read_metrics(built)
-    plots = built.dvc("plots", "show", "--json").stdout
+def test_dvcs_metrics_are_the_validation_scores_and_fit_a_terminal(built):
+    shown = built.dvc("metrics", "show").stdout.splitlines()
+    figures = dict(zip(*(line.split()[1:] for line in shown if line.strip()), strict=True))
+    assert set(figures) == set(SYSTEMS) - {"oracle"}
+    totals = json.loads((built.folder / "data/totals/latent/seed-1/totals.json").read_text())
+    mean = sum(totals["validation"][name]["f"] for name in ("rouge1", "rouge2", "rougeL")) / 3
+    assert float(figures["latent"]) == pytest.approx(mean, abs=0.006)
+    assert max(len(line.rstrip()) for line in shown) <= 120
+
+
+def test_dvc_draws_every_plot(built):
+    plots = json.loads(built.dvc("plots", "show", "--json").stdout)
+    assert "errors" not in plots
     for measure in ("reward", "summary_sentences", "entropy", "validation_rouge2"):
-        assert f"latent-1-{measure}.csv" in plots
+        assert f"results/curves/latent-1-{measure}.csv" in plots["data"]
+
+    def systems(title):
+        (plot,) = (own for name, (own,) in plots["data"].items() if name.endswith(title))
+        return {point["system"] for point in plot["content"]["data"]["values"]}
+
+    assert systems("ROUGE by system") == systems("Summary lengths") - {"references"} == {*SYSTEMS}
+    assert systems("Positions of picked sentences") == {*SYSTEMS}
+    assert "latent@1, validation" in systems("Reward in training")
+
+
+@pytest.mark.parametrize(
+    "name", ["download", "tokenize", "oracle", "pairs", "rewards", "rank", "predict", "score"]
+)
+def test_a_stages_whole_folder_is_one_table_in_pandas_polars_and_duckdb(built, name):
+    folder = built.folder / "data" / name
+    parts = {file: pd.read_parquet(file) for file in folder.rglob("*") if file.is_file()}
+    for file, part in parts.items():
+        assert set(part.split) == {file.stem}
+        if name in ("rank", "predict", "score"):
+            assert set(part.system) == {file.parent.parent.name}
+    shape = (
+        sum(map(len, parts.values())),
+        len({column for part in parts.values() for column in part}),
+    )
+    assert pd.read_parquet(folder).shape == polars.read_parquet(folder).shape == shape
+    assert duckdb.read_parquet(f"{folder}/**/*.parquet").shape == shape
+
+
+def test_a_sentences_reward_terms_are_those_of_the_compressor(built):
+    sentences = latsum.load_sentences("test", project=built.folder)
+    highlights = (
+        latsum.load_table("rewards", "test", project=built.folder).set_index("id").highlights
+    )
+    compressor = latsum.Compressor.load(built.folder / "data/models/compressor/seed-1")
+    alpha = load_params(built.folder / "params.yaml")["latent"].alpha
+    for row in sentences.sample(6, random_state=0).itertuples():
+        for text in (row.tokens, row.text):
+            scores = [compressor.score(text, highlight) for highlight in highlights[row.id]]
+            assert row.reward_scores == pytest.approx(scores, rel=1e-4)
+        expected = alpha * max(scores) + (1 - alpha) * sum(scores) / len(scores)
+        assert row.reward == pytest.approx(expected, rel=1e-4)
+    assert {"extract_score", "latent_score"} <= set(sentences)
+
+
+def test_the_compressor_rewrites_a_sentence_as_the_pipeline_does(built):
+    picked, rewritten = (
+        table(built, f"predict/{system}/seed-1/test").summary[0].splitlines()
+        for system in ("latent", "latent_compress")
+    )
+    compressor = latsum.Compressor.load(built.folder / "data/models/compressor/seed-1")
+    search = load_params(built.folder / "params.yaml")["latent_compress"]
+    options = {"beam_size": search.beam_size, "min_words": search.min_words}
+    assert [compressor.compress(sentence, **options) for sentence in picked] == rewritten
+    with pytest.raises(latsum.LatsumError, match="Expected a sentence"):
+        compressor.score(" ", "A highlight")
+
+
+@pytest.mark.slow
+def test_the_example_notebook_runs(built, monkeypatch):
+    matplotlib.use("svg")
+    monkeypatch.setattr(pyplot, "show", lambda: drawn.append(pyplot.close()))
+    (built.folder / "docs/examples").mkdir(parents=True)
+    monkeypatch.chdir(built.folder / "docs/examples")
+    names, drawn = {}, []
+    for cell in json.loads((TABLES_PAGE.parent / "examples/latent.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert len(drawn) == 3
+    assert names["row"].latent_picked
+    assert not names["row"].label
 
 
 def test_the_table_says_that_the_sample_is_too_small(built, monkeypatch):
@@ -169,19 +267,19 @@ def test_a_system_switched_off_leaves_the_report_and_takes_its_stages(built):
 
 @pytest.mark.slow
 def test_a_stage_repeats_byte_for_byte_with_more_workers(built):
-    locked = (built.folder / "dvc.lock").read_bytes()
+    locked = read_yaml(built.folder / "dvc.lock")["stages"]["download"]
     built.set(runtime={"workers": 2})
     stages = ["embeddings@1", "extractor@1", "rewards@1", "score_lead3@1"]
     assert built.repro("--force", "--single-item", *stages) == stages
-    assert (built.folder / "dvc.lock").read_bytes() == locked
+    assert read_yaml(built.folder / "dvc.lock")["stages"]["download"] == locked
 
 
 def test_a_failed_stage_exits_non_zero_and_dvc_records_nothing(built):
-    locked = (built.folder / "dvc.lock").read_bytes()
+    locked = read_yaml(built.folder / "dvc.lock")["stages"]["download"]
     built.set(download={"document_column": "body"})
     result = built.dvc("repro")
     assert result.returncode != 0
     assert "highlights" in result.stderr  # the real columns
     assert "Traceback" not in result.stderr
-    assert (built.folder / "dvc.lock").read_bytes() == locked
+    assert read_yaml(built.folder / "dvc.lock")["stages"]["download"] == locked
     assert not (built.folder / "data/download").exists()

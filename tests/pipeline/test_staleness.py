@@ -1,6 +1,7 @@
 """No reader shows a number that `dvc repro` might change."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -93,13 +94,24 @@ def test_every_reader_names_the_stale_stage_and_the_cause(finished, edit, messag
 def test_check_tells_what_is_stale_from_what_builds_on_it(finished):
     assert finished.latsum("check").stdout == "Every stage is up to date.\n"
     finished.set(lead={"sentences": 2}, runtime={"workers": 2})
-    assert [" ".join(line.split()) for line in finished.latsum("check").stdout.splitlines()] == [
+    said, times = re.subn(r" \(took \d+ s\)", "", finished.latsum("check").stdout)
+    assert times == 3
+    assert [" ".join(line.split()) for line in said.splitlines()] == [
         "3 of 8 stages are stale:",
         "predict_lead@1 lead.sentences was 3 and is now 2",
         "score_lead@1 it builds on predict_lead@1",
         "report lead.sentences was 3 and is now 2",
     ]
     assert "predict_lead@1 is stale" in finished.latsum("run", "score_lead@1").stderr
+
+
+def test_a_run_counts_the_stale_stages(finished):
+    finished.set(lead={"sentences": 2})
+    said = [
+        finished.latsum("run", label).stderr for label in ("code", "predict_lead@1", "score_lead@1")
+    ]
+    assert said[1].startswith("predict_lead@1 is stage 1 of 3.")
+    assert said[2].startswith("score_lead@1 is stage 2 of 3.")
 
 
 def test_a_project_is_read_from_elsewhere_and_without_its_corpus(finished, monkeypatch, tmp_path):

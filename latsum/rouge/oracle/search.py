@@ -11,7 +11,7 @@ import numpy as np
 from latsum.errors import LatsumError
 from latsum.rouge.compiled import compiled
 from latsum.rouge.encoding import Indices, Stems
-from latsum.rouge.oracle.greedy import encode_documents, label_encoded
+from latsum.rouge.oracle.greedy import OracleSummary, encode_documents, label_encoded
 from latsum.rouge.scores import Floats
 
 
@@ -153,10 +153,37 @@ def best_extracts(
     language: str = "en",
 ) -> Iterator[Extract]:
     """Each document's extract. A wider search keeps the narrower one's unless it finds a better."""
+    return (best for best, _ in _searched(documents, references, method, max_sentences, language))
+
+
+def beam_oracle(
+    documents: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]],
+    max_sentences: int | None,
+    language: str = "en",
+) -> Iterator[OracleSummary]:
+    """The beam's sets, each in the order in which a greedy search of that set would take it."""
+    for best, overlap in _searched(documents, references, "beam", max_sentences, language):
+        picks: list[int] = []
+        scores = [0.0]
+        while overlap and (others := sorted(set(best.picks) - set(picks))):
+            each = scores_with_each(overlap, np.array(sorted(picks), np.int64), np.array(others))
+            picks.append(others[each.argmax()])
+            scores.append(float(each.max()))
+        yield OracleSummary(picks, np.diff(scores).tolist())
+
+
+def _searched(
+    documents: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]],
+    method: Method,
+    max_sentences: int | None,
+    language: str,
+) -> Iterator[tuple[Extract, Overlap | None]]:
     encoded = encode_documents(documents, references, language)
     starts = encoded.texts.text_starts
     for row, greedy in enumerate(label_encoded(encoded, ["rouge1", "rouge2"], max_sentences)):
-        best = Extract(sorted(greedy.picks), sum(greedy.gains))
+        best, overlap = Extract(sorted(greedy.picks), sum(greedy.gains)), None
         if method != "greedy" and best.picks:
             sentences, summaries = (
                 starts[first[row] : first[row + 1] + 1]
@@ -167,7 +194,7 @@ def best_extracts(
             best = _beam(overlap, limit, best)
             if method == "exact":
                 best = _exact(overlap, limit, best)
-        yield best
+        yield best, overlap
 
 
 def _beam(overlap: Overlap, limit: int, best: Extract) -> Extract:

@@ -49,6 +49,7 @@ class Download(Stage):
     sections = {"download": DownloadParams}
     sources = ("download.path",)
     folder = "data/download"
+    side_outputs = {"skipped": "data/skipped.parquet", "overlaps": "data/overlaps.parquet"}
 
     def produce(self, folder: Path) -> None:
         params = self.params(DownloadParams)
@@ -57,14 +58,16 @@ class Download(Stage):
         skipped: list[Row] = []
         kept = Counter[str]()
         pending: dict[str, list[Row]] = {split: [] for split in SPLITS}
+        schema = self.labelled(DOCUMENTS.empty_table(), "").schema
         with ExitStack() as stack:
             writers = {
-                split: stack.enter_context(open_writer(split_file(folder, split), DOCUMENTS))
+                split: stack.enter_context(open_writer(split_file(folder, split), schema))
                 for split in SPLITS
             }
 
             def write_shard(split: Split) -> None:
-                writers[split].write_table(pa.Table.from_pylist(pending[split], DOCUMENTS))
+                table = pa.Table.from_pylist(pending[split], DOCUMENTS)
+                writers[split].write_table(self.labelled(table, split))
                 kept[split] += len(pending[split])
                 pending[split].clear()
 
@@ -80,15 +83,15 @@ class Download(Stage):
                     write_shard(split)
 
         counts = ", ".join(f"{kept[split]:,} {split}" for split in SPLITS)
-        write_rows(folder / "skipped.parquet", SKIPPED, skipped)
-        write_rows(folder / "overlaps.parquet", OVERLAPS, map(Overlap._asdict, corpus.overlaps))
+        write_rows(self.beside(folder, "skipped"), SKIPPED, skipped)
+        write_rows(self.beside(folder, "overlaps"), OVERLAPS, map(Overlap._asdict, corpus.overlaps))
         logger.info("Kept %s documents.", counts)
         for reason, count in Counter(row["reason"] for row in skipped).items():
-            logger.info("Skipped %s: %s (see skipped.parquet).", f"{count:,}", reason)
+            logger.info("Skipped %s: %s (see data/skipped.parquet).", f"{count:,}", reason)
         if corpus.source.is_official and corpus.overlaps:
             logger.info(
                 "The official split is kept whole. Documents with a copy in an earlier split: %s "
-                "(see overlaps.parquet).",
+                "(see data/overlaps.parquet).",
                 f"{len(corpus.overlaps):,}",
             )
 

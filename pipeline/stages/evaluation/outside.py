@@ -41,8 +41,10 @@ class ScoreOutside(Score):
             given = read_summaries(file, params.id_column, params.summary_column, params.encoding)
             rows[name] = by_split(given, ids, file)
         for name, splits in rows.items():
-            (folder / name).mkdir()
-            self.score_splits(splits, folder / name)
+            self.score_splits(splits, folder, name)
+
+    def picks(self, summaries: list[str], split: str) -> list[list[int]]:
+        return list(map(extracted, self.stream("documents", split, "sentences"), summaries))
 
     def prepare(
         self, ids: list[str], summaries: list[str], references: list[list[str]], language: str
@@ -50,6 +52,21 @@ class ScoreOutside(Score):
         from latsum.preparation import prepare_for_project
 
         return prepare_for_project(ids, summaries, references, language)
+
+
+def extracted(sentences: Sequence[str], summary: str) -> list[int]:
+    """The sentences that spell a summary, however it was tokenized. Empty if it is no extract."""
+    wanted, own = _letters(summary), list(map(_letters, sentences))
+    ways: dict[int, list[int]] = {0: []}  # to spell each opening of the summary
+    for place in range(len(wanted)):
+        for number, letters in enumerate(own if place in ways else []):
+            if letters and wanted.startswith(letters, place):
+                ways.setdefault(place + len(letters), [*ways[place], number])
+    return sorted(set(ways.get(len(wanted), [])))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def by_split(

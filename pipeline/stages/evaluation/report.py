@@ -5,17 +5,21 @@ import logging
 from pathlib import Path
 from typing import Any, Literal
 
-from latsum.errors import LatsumError
-from latsum.pipeline.base.stage import OfEverySystem, Stage
-from latsum.pipeline.base.tables import open_table
+from latsum.pipeline.base.stage import OfEverySystem, SideOutput, Stage
 from latsum.pipeline.report.best import BEST_FILE, Commands, best_system, fitted_lengths
+from latsum.pipeline.report.dvc_plots import (
+    CURVES_FOLDER,
+    PLOTS_FOLDER,
+    VALIDATION_FILE,
+    write_for_dvc,
+)
 from latsum.pipeline.report.metrics import (
     METRICS_FILE,
     PAGE_FILE,
     TABLE_FILES,
     Metrics,
     format_table,
-    mean_over_seeds,
+    metrics_of,
     table_notes,
 )
 from latsum.pipeline.report.run import Run
@@ -30,8 +34,6 @@ from latsum.pipeline.systems import SYSTEMS
 from latsum.section import Section
 
 logger = logging.getLogger(__name__)
-
-CURVES_FOLDER = Path("results/curves")
 
 
 class ReportParams(Section):
@@ -48,12 +50,14 @@ class Report(Stage):
         "lead": LeadParams,
         "shipped": ShippedParams,
     }
-    # DVC's deps cannot follow `runs`, so two of these hold the systems that are off as well.
+    # DVC's deps cannot follow `runs`, so three of these hold the systems that are off as well.
     inputs = {
-        "download": Download,
+        "skipped": SideOutput(Download, "skipped"),
+        "overlaps": SideOutput(Download, "overlaps"),
         "tokenize": Tokenize,
         "oracle": Oracle,
         "score": OfEverySystem(Score),
+        "totals": OfEverySystem(Score, "totals"),
         "models": OfEverySystem(TrainingStage),
     }
     package_files = ("pipeline/report/templates/*",)
@@ -68,7 +72,15 @@ class Report(Stage):
         return keys
 
     def output_paths(self) -> list[str]:
-        paths = (METRICS_FILE, BEST_FILE, CURVES_FOLDER, PAGE_FILE, *TABLE_FILES)
+        paths = (
+            METRICS_FILE,
+            BEST_FILE,
+            VALIDATION_FILE,
+            CURVES_FOLDER,
+            PLOTS_FOLDER,
+            PAGE_FILE,
+            *TABLE_FILES,
+        )
         return [path.as_posix() for path in paths]
 
     def produce(self, folder: Path) -> None:
@@ -79,11 +91,11 @@ class Report(Stage):
             self.params(TextParams).language,
         )
         run.check_references(run.systems)
-        metrics, best_file = _metrics(run), folder / BEST_FILE.name
+        metrics, best_file = metrics_of(run), folder / BEST_FILE.name
         (folder / METRICS_FILE.name).write_text(json.dumps(metrics, indent=2) + "\n")
         best = self._best(run)
         best_file.write_text(json.dumps(best, indent=2) + "\n")
-        _write_curves(run, folder / CURVES_FOLDER.name)
+        write_for_dvc(run, metrics, folder)
         self._write_for_readers(run, metrics, best, folder)
         notes = [*table_notes(metrics, best_file), f"The full report is {PAGE_FILE}."]
         logger.info("\n".join(["", format_table(metrics), *notes, ""]))
@@ -121,27 +133,3 @@ class Report(Stage):
         }
         page = render_page(run, metrics, best, published, limits)
         (folder / PAGE_FILE.name).write_text(page, encoding="utf-8")
-
-
-def _metrics(run: Run) -> dict[str, Any]:
-    scored = run.totals(run.split)
-    if absent := [name for name in run.score_folders if name not in scored]:
-        message = f"There are no {run.split} summaries for {', '.join(absent)}. See report.split."
-        if not scored:
-            raise LatsumError(message)
-        logger.warning(message)
-    return {name: mean_over_seeds([*seeds.values()], run.split) for name, seeds in scored.items()}
-
-
-def _write_curves(run: Run, folder: Path) -> None:
-    """A file for each measure, so that one entry in `dvc.yaml` plots whatever is switched on."""
-    folder.mkdir()
-    for name, seeds in run.models.items():
-        for seed, model in seeds.items():
-            curve = open_table(model / "curve.parquet").read().to_pydict()
-            for measure in curve.keys() - {"epoch", "step", "kept"}:
-                points = zip(curve["epoch"], curve[measure], strict=True)
-                lines = [f"{x:.6g},{y:.6g}\n" for x, y in points if y is not None]
-                (folder / f"{name}-{seed}-{measure}.csv").write_text(
-                    "".join(["epoch,value\n", *lines])
-                )

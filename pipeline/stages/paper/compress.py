@@ -34,7 +34,9 @@ class PredictCompressed(PredictStage):
         params = self.params(CompressParams)
         device = prepare_device(self.device, threads=1)
         model = Compressor.load(self.path("compressor")).to(device)
-        ids, picks, summaries, originals = shard.read("documents", *self.schema.names)
+        ids, picks, summaries, originals = shard.read(
+            "documents", "id", "picks", "summary", "original"
+        )
         sentences = [sentence for summary in summaries for sentence in summary.split("\n")]
         rewritten = iter(
             rewrite(model, sentences, beam_size=params.beam_size, min_words=params.min_words)

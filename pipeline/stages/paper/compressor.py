@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
+from latsum.errors import LatsumError
 from latsum.models.paper.settings import CompressorChoices, CompressorSettings
 from latsum.models.settings import Schedule
 from latsum.pipeline.stages.paper.embeddings import Embeddings
@@ -38,6 +39,8 @@ class TrainCompressor(TrainingStage):
         model.to(device)
 
         def read_pairs(split: str) -> compress.Pairs:
+            if next(self.stream("pairs", split, "id"), None) is None:
+                raise LatsumError(f"No {split} pair reaches pairs.min_score. Lower it.")
             return compress.Pairs(
                 model.sources(self.stream("pairs", split, "source")),
                 model.targets(self.stream("pairs", split, "target")),

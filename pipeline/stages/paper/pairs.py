@@ -18,6 +18,8 @@ class PairsParams(Section):
         ["rouge1", "rouge2", "rougeL"], min_length=1
     )
     """a highlight's source is the sentence with the best mean F1"""
+    min_score: float = Field(0.0, ge=0, le=100)
+    """pairs with a lower one, out of 100, are left out"""
 
 
 class Pairs(ShardedStage):
@@ -41,10 +43,12 @@ class Pairs(ShardedStage):
 
         ids, documents, references = shard.read("documents", "id", "sentences", "references")
         highlights = list(map(highlights_of, references))
-        measures, language = self.params(PairsParams).measures, self.params(LanguageParams).language
-        matches = best_sources(documents, highlights, measures, language)
+        params, language = self.params(PairsParams), self.params(LanguageParams).language
+        matches = best_sources(documents, highlights, params.measures, language)
         for id_, sentences, targets, found in zip(ids, documents, highlights, matches, strict=True):
             for highlight, (sentence, score) in enumerate(found):
+                if 100 * score < params.min_score:
+                    continue
                 yield {
                     "id": id_,
                     "highlight": highlight,

@@ -23,7 +23,6 @@ class Rewards(ShardedStage):
     sections = {"rewards": RewardsParams}
     inputs = {"documents": Tokenize, "compressor": TrainCompressor}
     folder = "data/rewards/seed-{seed}"
-    splits = ("train", "validation")
     schema = pa.schema(
         {
             "id": pa.string(),

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-import pyarrow as pa
-
 from latsum.models.extractive.choosing import Document, Length, Ranker, join_sentences
 from latsum.pipeline.base.shards import Shard
 from latsum.pipeline.base.stage import Inputs
@@ -70,7 +68,6 @@ class SizedStage(PredictStage):
     """Its system is told how many sentences to pick. It must declare `tokenize.language`."""
 
     inputs: ClassVar[Inputs] = {"documents": Tokenize}
-    schema = PredictStage.schema.append(pa.field("length", pa.int32()))
     may_choose: ClassVar[bool] = False
 
     def sentences(self) -> Sentences | None:

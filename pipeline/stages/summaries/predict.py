@@ -1,4 +1,4 @@
-"""The table that every system's `predict` stage writes."""
+"""The tables that every system's `rank` and `predict` stages write."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
@@ -8,10 +8,22 @@ import pyarrow as pa
 from latsum.models.extractive.choosing import Chooser, Document, Length, join_sentences
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.stage import Inputs
-from latsum.pipeline.base.tables import INDICES, Row
+from latsum.pipeline.base.tables import INDICES, TEXTS, Row
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 
 EVALUATED_SPLITS = ("validation", "test")
+_NUMBERS = pa.list_(pa.float64())
+# The last three are EXPECT's alone. With one schema, `data/rank` reads as one table.
+RANK_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "best_sentence": pa.string(),
+        "scores": _NUMBERS,
+        "words": TEXTS,
+        "probabilities": _NUMBERS,
+        "expected_length": pa.float64(),
+    }
+)
 
 
 class PredictStage(ShardedStage):
@@ -19,7 +31,13 @@ class PredictStage(ShardedStage):
     folder = "data/predict/{system}/seed-{seed}"
     splits = EVALUATED_SPLITS
     schema = pa.schema(
-        {"id": pa.string(), "picks": INDICES, "summary": pa.string(), "original": pa.string()}
+        {
+            "id": pa.string(),
+            "picks": INDICES,
+            "summary": pa.string(),
+            "original": pa.string(),
+            "length": pa.int32(),
+        }
     )
 
     def picks(self, shard: Shard) -> Iterable[Sequence[int]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from latsum.models.extractive.choosing import Document, Ranker
 from latsum.pipeline.base.shards import Shard, ShardedStage
@@ -12,7 +11,7 @@ from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import LanguageParams
 from latsum.pipeline.stages.summaries.length import Picker, SizedStage, ranking_once
 from latsum.pipeline.stages.summaries.params import PredictParams, Sentences
-from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
 from latsum.pipeline.stages.training import TrainingStage
 
 
@@ -22,9 +21,7 @@ class Rank(ShardedStage):
     folder = "data/rank/{system}/seed-{seed}"
     takes_architecture = True
     splits = EVALUATED_SPLITS
-    schema = pa.schema(
-        {"id": pa.string(), "best_sentence": pa.string(), "scores": pa.list_(pa.float64())}
-    )
+    schema = RANK_SCHEMA
 
     def rows(self, shard: Shard) -> Iterator[Row]:
         from latsum.models.extractive.ranker import SentenceRanker

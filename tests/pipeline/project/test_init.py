@@ -88,7 +88,7 @@ def test_given_splits_lists_and_overlaps_reach_the_tables(without_git_and_dvc, m
     project = Project(Path())
     assert "copy of a test document" in project.latsum("run", "download").stderr
     assert pd.read_parquet("data/download/train.parquet")["id"].tolist() == ["07"]
-    assert pd.read_parquet("data/download/overlaps.parquet").to_numpy().tolist() == [
+    assert pd.read_parquet("data/overlaps.parquet").to_numpy().tolist() == [
         ["test", "8", "train", "007"],
     ]
     project.run("tokenize")

@@ -23,6 +23,12 @@ def contents(*roots):
     return {file: file.read_bytes() for root in roots for file in files_in(Path(root))}
 
 
+def moved(file):
+    if file.stem in ("skipped", "overlaps"):
+        return Path("data", file.name)
+    return Path("data/totals", *file.parts[2:]) if file.stem == "totals" else file
+
+
 @pytest.fixture
 def old(tmp_path, monkeypatch):
     with tarfile.open(ARCHIVE) as archive:
@@ -36,6 +42,7 @@ def old(tmp_path, monkeypatch):
 
 def test_a_sync_loses_nothing_and_all_of_it_still_opens(old, caplog):
     stored, settings = contents("data", "results"), read_yaml(Path("params.yaml"))
+    tables = {file: pd.read_parquet(file) for file in stored if file.suffix == ".parquet"}
     originals = contents("params.yaml", "dvc.yaml", "dvc.lock", "results")
     assert "Run `latsum sync`" in old.latsum("results").stderr
     assert "latsum sync" in old.dvc("repro").stderr
@@ -44,7 +51,13 @@ def test_a_sync_loses_nothing_and_all_of_it_still_opens(old, caplog):
     said = old.latsum("sync").stderr
     assert "latent@1" in said.partition("`dvc repro` will run:")[2]
     assert not Path(".latsum").is_symlink()
-    assert stored.items() <= contents("data", "results").items()
+    for file, content in stored.items():
+        if file in tables:
+            assert pd.read_parquet(moved(file))[list(tables[file])].equals(tables[file])
+        else:
+            assert moved(file).read_bytes() == content
+    scores = pd.read_parquet("data/score").groupby(["system", "split"]).size()
+    assert (len(scores), set(scores), len(pd.read_parquet("data/download"))) == (6, {3}, 12)
     now = read_yaml(Path("params.yaml"))
     assert all(values.items() <= now[name].items() for name, values in settings.items())
     with zipfile.ZipFile("latsum-0.1.0.zip") as backup:
@@ -64,7 +77,8 @@ def test_a_sync_loses_nothing_and_all_of_it_still_opens(old, caplog):
 
     migrated = contents("params.yaml", "dvc.yaml", "dvc.lock", "data")
     assert old.latsum("sync").stderr == ""
-    shutil.rmtree("data/records")
+    for name in ("records", "score", "totals"):
+        shutil.rmtree(f"data/{name}")
     assert old.dvc("checkout", "--allow-missing").returncode == 0
     assert contents("params.yaml", "dvc.yaml", "dvc.lock", "data") == migrated
 
@@ -78,6 +92,14 @@ def test_the_papers_systems_keep_the_recipes_that_the_project_had(old):
     assert latent.start_from == params["latent_tuned"].start_from == "extract"
     assert not params["compressor"].keeps_place
     assert params.runs["extract_marginal"] == params.runs["latent_control"] == []
+
+
+def test_a_commit_that_the_old_release_made_is_read_as_a_revision(old):
+    expected = pd.read_parquet("data/score/latent/seed-1/test.parquet")
+    old.commit()
+    old.latsum("sync")
+    assert latsum.load_table("score_latent", rev="HEAD")[list(expected)].equals(expected)
+    assert old.latsum("results", "--rev", "HEAD").stdout == old.latsum("results").stdout != ""
 
 
 def test_what_was_stale_before_the_sync_is_stale_after_it(old):

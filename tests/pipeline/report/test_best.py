@@ -66,7 +66,7 @@ def test_the_winner_is_chosen_on_validation_and_ends_both_reports(project):
     project.run("download", "tokenize", "oracle")
     for system, splits in {"lead3": (30, 40), "lexrank": (31, 20), "oracle": (60, 60)}.items():
         project.run(f"predict_{system}@1", f"score_{system}@1")
-        file = Path(f"data/score/{system}/seed-1/totals.json")
+        file = Path(f"data/totals/{system}/seed-1/totals.json")
         totals = json.loads(file.read_text())
         for split, f in zip(("validation", "test"), splits, strict=True):
             for measure in ("rouge1", "rouge2", "rougeL"):

@@ -12,7 +12,7 @@ import pytest
 from selenium import webdriver
 
 import latsum
-from latsum.pipeline.exploring import open_run
+from latsum.pipeline.exploring.scores import open_run
 from latsum.pipeline.report import analysis, published
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons

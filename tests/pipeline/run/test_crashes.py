@@ -164,7 +164,7 @@ def test_fifty_seeded_kills(project, start, tmp_path):
 
 
 def delete_what_dvc_cut_short(project, output):
-    """DVC rewrites these two in place. This is the remedy that docs/experiments.md gives."""
+    """DVC rewrites these two in place. This is the remedy that docs/pipeline.md gives."""
     errors = {".dvc/tmp/rwlock": r"rwlock'.*corrupted", "dvc.lock": r"dvc.lock'.*(valid|corrupted)"}
     damaged = [file for file, error in errors.items() if re.search(error, output)]
     assert damaged, output

@@ -16,7 +16,7 @@ def test_setting_the_language_is_enough(project):
     assert sentences.tolist() == ["den 17. mai kom båtene .", "det regnet ."]
     # Two stems are shared, of five and of two.
     assert pd.read_parquet("data/oracle/test.parquet").gains[0] == pytest.approx([100 * 2 / 7])
-    totals = json.loads(Path("data/score/lead3/seed-1/totals.json").read_text())["test"]
+    totals = json.loads(Path("data/totals/lead3/seed-1/totals.json").read_text())["test"]
     assert totals["rouge1"]["recall"] == 100
     assert totals["signature"].startswith("Unicode ROUGE (not official)|engine:fast|language:no")
 

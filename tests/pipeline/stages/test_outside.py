@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import latsum
 from tests.pipeline.projects import NO_SYSTEM
 
 
@@ -90,3 +91,20 @@ def test_a_faulty_file_is_refused_with_its_cause(project, lead3):
         assert cause in refusal()
     lead3.to_parquet("outside/Theirs.parquet")
     assert "Rename one" in refusal()
+
+
+def test_the_picks_of_an_outside_extractor_are_found(project):
+    project.set(runs=NO_SYSTEM | {"outside": [1]}, score={"engine": "fast"})
+    Path("outside").mkdir()
+    project.run("download", "tokenize", "oracle")
+    documents = latsum.load_table("tokenize")
+    summaries = [f"{own[3]} {own[1]}" for own in documents.originals]
+    summaries[0] += " And words of its own."
+    pd.DataFrame({"id": documents.id, "summary": summaries}).to_csv(
+        "outside/theirs.csv", index=False
+    )
+    project.run("score_outside@1")
+    picked = latsum.load_sentences().query("outside_theirs_picked")
+    assert picked.sentence.tolist() == [1, 3] * (len(documents) - 1)
+    assert documents.id[0] not in set(picked.id)
+    assert set(pd.read_parquet("data/score").system) == {"outside_theirs"}

@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -116,8 +117,8 @@ def test_stories_are_split_and_labelled(project):
 def test_a_table_of_a_later_format_is_refused(project):
     project.run("download")
     table = pq.read_table("data/download/test.parquet")
-    assert table.schema.metadata[b"latsum.format_version"] == b"1"
-    later = table.replace_schema_metadata({"latsum.format_version": "2"})
+    assert table.schema.metadata[b"latsum.format_version"] == b"2"
+    later = table.replace_schema_metadata({"latsum.format_version": "3"})
     pq.write_table(later, "data/download/test.parquet")
     with pytest.raises(latsum.LatsumError, match="later latsum"):
         latsum.load_table("download", stale=True)
@@ -141,3 +142,30 @@ def test_markdown_is_left_out_and_tokenized_one_line_references_are_split(projec
     assert row.sentences.tolist() == ["it failed .", "it rained ."]
     assert document[row.starts[1] : row.ends[1]] == "it rained ."
     assert row.references.tolist() == ["pump fails .\nrain falls ."]
+
+
+def test_the_beam_finds_the_labels_that_brute_force_does_and_greedy_does_not(project):
+    sentences = ["ant bee cow dog fox .", "ant bee cow .", "dog elk gnu .", "yak ."]
+    reference = "ant bee cow dog elk gnu ."
+    project.give_corpus([(" ".join(sentences), [reference])])
+
+    def f(picks):
+        scores = latsum.score_pair("\n".join(sentences[pick] for pick in picks), reference)
+        return (scores["rouge1_f"] + scores["rouge2_f"]) / 2
+
+    best = max((picks for size in (1, 2, 3, 4) for picks in combinations(range(4), size)), key=f)
+    project.run("tokenize", "oracle")
+    assert f(sorted(latsum.load_table("oracle").picks[0])) < f(best)
+    project.set(oracle={"search": "beam"})
+    project.run("oracle")
+    (row,) = latsum.load_table("oracle").itertuples()
+    assert (tuple(sorted(row.picks)), sum(row.gains)) == (best, pytest.approx(f(best), abs=0.01))
+
+
+def test_pairs_below_the_least_score_are_left_out(project, odd_corpus):
+    project.run("pairs@1")
+    every = latsum.load_table("pairs")
+    project.set(pairs={"min_score": 60})
+    project.run("pairs@1")
+    assert 0 < len(kept := latsum.load_table("pairs")) < len(every)
+    assert kept.equals(every[every.score >= 60].reset_index(drop=True))

@@ -1,0 +1,105 @@
+"""A project's scores, for `results`, `compare` and `show`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from latsum.errors import LatsumError
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.exploring.revisions import Revision, opened
+from latsum.pipeline.report.metrics import (
+    Metrics,
+    metrics_of,
+    read_metrics,
+    sample_notes,
+    table_notes,
+)
+from latsum.pipeline.report.run import Run
+from latsum.pipeline.stages.evaluation.score import Score
+from latsum.pipeline.staleness import Workspace
+from latsum.rouge.scores import Floats
+
+WAY_ROUND = "Or add --stale to read it as it is."
+
+
+class Scored(NamedTuple):
+    f: Floats  # [documents, measures]
+    on: list[pa.ChunkedArray]  # the ids and the references
+
+    def compares_with(self, other: "Scored") -> bool:
+        return all(map(pa.ChunkedArray.equals, self.on, other.on))
+
+
+def open_results(
+    split: str | None = None, rev: str | None = None, *, stale: bool
+) -> tuple[Metrics, list[str]]:
+    """The table and its notes. The default split is the report's."""
+    with opened(rev=rev) as workspace:
+        if split is None and not isinstance(workspace, Revision):
+            workspace.require_current([] if stale else [workspace.stages["report"]], WAY_ROUND)
+            metrics = read_metrics()
+            return metrics, table_notes(metrics)
+        workspace.require_current([] if stale else _scoring(workspace), WAY_ROUND)
+        run = run_of(workspace, split or workspace.params["report"].split)
+        run.check_references(run.systems)
+        metrics = metrics_of(run)
+        return metrics, sample_notes(metrics)
+
+
+def open_run(split: str, *, stale: bool) -> Run:
+    """Every system that has been scored, in the project in the working folder."""
+    workspace = Workspace(for_reading=True)
+    # The heat map is the compressor's.
+    models = (stage for stage in workspace.stages.values() if stage.title == "compressor")
+    made = (
+        each for each in [*_scoring(workspace), *models] if Path(each.fill(each.folder)).exists()
+    )
+    workspace.require_current([] if stale else [workspace.stages["oracle"], *made], WAY_ROUND)
+    run = run_of(workspace, split)
+    if not run.column("oracle", "id").equals(run.column("tokenize", "id")):
+        raise LatsumError("oracle was made from other documents. Run `dvc repro`.")
+    run.check_references(run.systems)
+    return run
+
+
+def paired_scores(
+    names: Sequence[str], revs: Sequence[str | None], split: str | None, *, stale: bool
+) -> tuple[Floats, Floats]:
+    """Two systems' F1s on each document. The default split is that of the first one's report."""
+    found = []
+    for name, rev in zip(names, revs, strict=True):
+        with opened(rev=rev) as workspace:
+            split = split or workspace.params["report"].split
+            found.append(scored(workspace, name, split, stale=stale))
+    first, second = found
+    if not first.compares_with(second):
+        raise LatsumError("Those two were scored on different documents or references.")
+    return first.f, second.f
+
+
+def scored(workspace: Workspace, name: str, split: str, *, stale: bool) -> Scored:
+    """A name without `@SEED` stands for the mean of its seeds."""
+    row, _, seed = name.partition("@")
+    system = row if row in workspace.params.runs else row.partition("_")[0]
+    own = (
+        each for each in _scoring(workspace) if each.system == system and seed in ("", each.seed)
+    )
+    workspace.require_current([] if stale else own, WAY_ROUND)
+    run = run_of(workspace, split)
+    f = run.row(name).f
+    run.check_references([row])
+    return Scored(f, [run.column("tokenize", column) for column in ("id", "references")])
+
+
+def run_of(workspace: Workspace, split: str) -> Run:
+    report, params = workspace.stages["report"], workspace.params
+    places = {name: workspace.root / report.input_path(name) for name in report.inputs}
+    if not places["tokenize"].exists():
+        raise LatsumError("There is no data/tokenize. Run `dvc repro` or `dvc pull` first.")
+    return Run(places, params.runs, split, params["tokenize"].language)
+
+
+def _scoring(workspace: Workspace) -> Iterator[Stage]:
+    return (stage for stage in workspace.stages.values() if isinstance(stage, Score))
