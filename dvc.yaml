@@ -495,10 +495,6 @@ stages:
       params:
         - code.yaml: [latent_control]
         - latent.alpha
-        - latent.samples
-        - latent.baseline
-        - latent.standardize
-        - latent.label_weight
         - latent.dropout
         - latent.word_dropout
         - latent.feedback

@@ -106,7 +106,7 @@ latent:
   optimizer: sgd            # adam, muon, adagrad or sgd
   lr: 0.3
   validation_sentences: 3
-  start_from: extract       # or extract_marginal, whose weights have often trained for longer
+  start_from: extract       # extract, or extract_marginal, which has often trained for longer
   train_sentence_encoder: false # false is several times as fast, and holds each sentence's vector in memory
 
 # LATENT+COMPRESS rewrites each of LATENT's sentences by beam search.

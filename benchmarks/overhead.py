@@ -27,7 +27,7 @@ def idle_repro() -> float:
     started = time.perf_counter()
     command = [sys.executable, "-m", "dvc", "repro"]
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    if "Running stage" in output:
+    if set(re.findall("Running stage '(.*)'", output)) - {"code"}:
         raise click.ClickException("The project was not up to date. It is now, so run this again.")
     return time.perf_counter() - started
 

@@ -50,9 +50,12 @@ class CompressorSettings(CompressorChoices):
     keeps_place: bool = False  # a folder that does not say was saved without it
 
 
-class Reinforcement(Section):
+class RewardMix(Section):
     alpha: float = Field(0.72, ge=0, le=1)
     """the reward is alpha * precision + (1 - alpha) * recall"""
+
+
+class Reinforcement(RewardMix):
     samples: PositiveInt = 1
     """summaries drawn for each document"""
     baseline: Literal["learned", "other_samples"] = "learned"

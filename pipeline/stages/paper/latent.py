@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from latsum.models.paper.settings import ExtractorBehaviour, Feedback, Reinforcement
+from latsum.models.paper.settings import ExtractorBehaviour, Feedback, Reinforcement, RewardMix
 from latsum.models.settings import Optimizer, Rate, Schedule
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
@@ -21,17 +21,21 @@ if TYPE_CHECKING:
     from latsum.models.paper.reward import ScoreMatrices
 
 
-class LatentParams(Schedule, ExtractorBehaviour, Reinforcement):
-    """LATENT, and its control"""
+class FineTuning(Schedule, ExtractorBehaviour, RewardMix):
+    """What LATENT and its control share. The control's reward is only measured."""
 
     epochs: PositiveInt = 40
     optimizer: Optimizer = "sgd"
     lr: PositiveFloat = 0.3
     validation_sentences: PositiveInt = 3
     start_from: Literal["extract", "extract_marginal"] = "extract"
-    """or extract_marginal, whose weights have often trained for longer"""
+    """extract, or extract_marginal, which has often trained for longer"""
     train_sentence_encoder: bool = False
     """false is several times as fast, and holds each sentence's vector in memory"""
+
+
+class LatentParams(FineTuning, Reinforcement):
+    """LATENT, and its control"""
 
 
 class TunedParams(LatentParams):
@@ -69,7 +73,9 @@ class TrainLatent(ExtractorStage):
         from latsum.models.paper.reward import ScoreMatrices
         from latsum.models.paper.validation import RewardValidation
 
-        params, start = self.params(LatentParams), self.path("extractor")
+        (section,) = self.sections.values()
+        params, start = self.params(section), self.path("extractor")
+        assert isinstance(params, FineTuning)
         if params.start_from == "extract_marginal":
             start = marginal_folder(start)
         device = self.begin(params)
@@ -104,7 +110,7 @@ class TrainLatent(ExtractorStage):
 class TrainControl(TrainLatent):
     """LATENT's start, documents and schedule, so that only the reward can explain a difference."""
 
-    sections = {"latent": LatentParams}
+    sections = {"latent": FineTuning}
 
     def objective(
         self,

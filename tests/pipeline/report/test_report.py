@@ -248,8 +248,8 @@ def test_sentences_join_the_text_the_labels_and_every_seeds_predictions(finished
         assert own.sentence[own.label].tolist() == sorted(oracle.picks[row])
         assert own["extract@2_score"].tolist() == ranks.scores[row].tolist()
         assert "\n".join(own.text[own.latent_picked]) == summaries[row]
-    with pytest.raises(latsum.LatsumError, match="Name one of: train, validation"):
-        latsum.load_table("rewards", project=finished.folder)
+    with pytest.raises(latsum.LatsumError, match="Name one of: test, validation"):
+        latsum.load_table("rank_latent", "train", project=finished.folder)
 
 
 def test_the_guides_code_runs(finished):

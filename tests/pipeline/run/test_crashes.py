@@ -81,6 +81,7 @@ def test_ctrl_c_and_then_a_damaged_checkpoint(prepared, start):
 def test_an_edit_of_the_code_publishes_nothing_and_loses_nothing(prepared, start, unbroken):
     # `python -m` prefers this copy to the installed package.
     shutil.copytree(PACKAGE, prepared.folder / "latsum")
+    start(prepared, "latsum", "sync").succeeds()
     source = prepared.folder / "latsum/models/expect/network.py"
 
     run, code = start(prepared, "latsum", "run", "expect@1"), source.read_text()
@@ -100,7 +101,9 @@ def test_a_loss_that_is_not_finite(prepared, monkeypatch):
     prepared.set(expect={"optimizer": "sgd", "lr": 1e30})
     result = prepared.latsum("run", "expect@1")
     assert result.exit_code == 1
-    assert "no longer finite. Try a lower `lr`" in result.stderr
+    assert (
+        "no longer finite. No model was saved. The learning rate, `lr`, is 1e+30" in result.stderr
+    )
 
 
 @pytest.mark.parametrize(("stage", "workers"), [("tokenize", 1), ("tokenize", 2), ("expect@1", 1)])
