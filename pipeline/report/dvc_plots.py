@@ -79,7 +79,9 @@ def _write_curves(run: Run, folder: Path) -> None:
 
 
 def _rouge(metrics: Metrics) -> Iterator[list[object]]:
-    for system, row in metrics.items():
+    # The oracle lies so far out that the others' intervals would shrink to nothing.
+    rows = {name: row for name, row in metrics.items() if name != "oracle"} or metrics
+    for system, row in rows.items():
         for measure, name in zip(MEASURES, MEASURE_NAMES, strict=True):
             yield [system, name, *(row[measure][key] for key in ("f", "low", "high"))]
 

@@ -166,7 +166,8 @@ def test_dvc_draws_every_plot(built):
         (plot,) = (own for name, (own,) in plots["data"].items() if name.endswith(title))
         return {point["system"] for point in plot["content"]["data"]["values"]}
 
-    assert systems("ROUGE by system") == systems("Summary lengths") - {"references"} == {*SYSTEMS}
+    assert systems("ROUGE by system") == {*SYSTEMS} - {"oracle"}
+    assert systems("Summary lengths") == {*SYSTEMS, "references"}
     assert systems("Positions of picked sentences") == {*SYSTEMS}
     assert "latent@1, validation" in systems("Reward in training")
 

@@ -61,6 +61,7 @@ def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, reader
     project.set(runs=EVERY_SYSTEM, **QUICK)
     # Some keys are read only beside certain values of others.
     project.set(latent={"optimizer": "adam", "baseline": "other_samples", "samples": 2})
+    project.set(**{section: {"sentences": "auto"} for section in ("lead", "shipped", "predict")})
     project.run_all()
     word = pd.read_parquet("data/vocabulary/seed-1/vocabulary.parquet").word.iloc[-1]
     Path("words.vec").write_text(f"1 2\n{word} 0.5 1.5\n")
