@@ -1,8 +1,9 @@
 """Neural Latent Extractive Document Summarization (Zhang et al. 2018), section by section.
 
-Departures, each explained in docs/method.md and at the head of its file:
-- The compressor is frozen, so its scores are stored once, and every seed shares them.
-- At small sizes, the compressor copies words and LATENT leaves the sentence encoder as it is.
+Departures, each explained in docs/method.md:
+- The compressor is frozen, so its scores are stored once. Its decoder is not fed its attention.
+- At small sizes, the compressor copies words. LATENT then has a higher rate, may start from later
+  weights of EXTRACT, and leaves the sentence encoder as it is.
 - `extract_marginal`, `latent_control` and `latent_tuned` are our own rows.
 
 2.1  extract.py     EXTRACT, Equations 1 to 3

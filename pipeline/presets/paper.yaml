@@ -34,6 +34,7 @@ compressor:
   epochs: 10
   batch_size: 64
   lr: 0.001
+  lr_decay: false
   train_embeddings: true
 rewards:
   max_sentences: 100

@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import combinations
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 
 import latsum
 from latsum.pipeline.report.metrics import mean_over_seeds
-from tests.pipeline.projects import QUICK
+from tests.pipeline.projects import NO_SYSTEM, QUICK
 
 DOCUMENT = (
     "The pump failed on Monday. Crews found a cracked seal. Water reached the lower hall. "
@@ -169,3 +170,19 @@ def test_pairs_below_the_least_score_are_left_out(project, odd_corpus):
     project.run("pairs@1")
     assert 0 < len(kept := latsum.load_table("pairs")) < len(every)
     assert kept.equals(every[every.score >= 60].reset_index(drop=True))
+
+
+@pytest.mark.slow
+def test_seeds_share_one_compressor_by_the_steps_in_the_docs(project):
+    shared = ("vocabulary", "embeddings", "pairs", "models/compressor", "rewards")
+    project.set(**QUICK, runs=NO_SYSTEM | {"extract": [1, 2], "latent": [1, 2]})
+    project.repro("rewards@1")
+    stages = [Path(folder).name for folder in shared]
+    for folder, stage in zip(shared, stages, strict=True):
+        shutil.copy(f"data/records/{stage}@1.json", f"data/records/{stage}@2.json")
+        shutil.copytree(f"data/{folder}/seed-1", f"data/{folder}/seed-2")
+    project.freeze(*stages)
+    ran = project.repro()
+    assert {"extractor@2", "latent@2", "report"} <= set(ran)
+    assert not {"embeddings@2", "compressor@2", "rewards@2"} & set(ran)
+    assert json.loads(Path("results/metrics.json").read_text())["latent"]["seeds"] == 2
