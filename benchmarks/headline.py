@@ -8,7 +8,7 @@ from latsum.pipeline.report.figures import draw_scores
 from latsum.pipeline.report.published import PUBLISHED
 
 RESULTS = Path(__file__).parents[1] / "docs/results"
-SYSTEMS = ("expect", "latent", "extract", "extract_cnn", "refresh", "lead3")
+SYSTEMS = ("expect", "latent", "extract_marginal", "extract", "refresh", "lead3")
 
 
 def main() -> None:

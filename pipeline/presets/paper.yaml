@@ -54,7 +54,7 @@ latent:
   optimizer: sgd
   lr: 0.01
   clip_norm: 5.0
-  validations_per_epoch: 8  # a collapse takes about 1,000 updates
+  validations_per_epoch: 8  # so that a collapse is soon seen
   train_embeddings: true
 expect:
   start_from: null

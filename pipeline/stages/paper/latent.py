@@ -39,7 +39,7 @@ class LatentParams(FineTuning, Reinforcement):
 
 
 class TunedParams(LatentParams):
-    """LATENT again, by our own recipe"""
+    """LATENT again, by our own recipe. On news it has not beaten extract_marginal."""
 
     alpha: float = Field(0.8, ge=0, le=1)
     samples: PositiveInt = 8
