@@ -1,0 +1,1 @@
+"""A document's headings, paragraphs, tables and other blocks, whatever its format."""
