@@ -135,8 +135,10 @@ def executed(monkeypatch):
 
     def note_call(frame, event, _):
         function = frame.f_code
-        if function.co_filename in places and not function.co_name.startswith("<"):
-            watching[0].add((places[function.co_filename], function.co_firstlineno))
+        file = places.get(function.co_filename)
+        # A template's frames bear its name too.
+        if file and file.suffix == ".py" and not function.co_name.startswith("<"):
+            watching[0].add((file, function.co_firstlineno))
 
     def note_file(event, arguments):
         file = places.get(str(arguments[0])) if watching and event == "open" else None

@@ -120,7 +120,10 @@ class History:
         until(lambda: run.has_ended or len(re.findall("Running stage", run.output)) >= stages)
         time.sleep(self.draw.uniform(0, 2))
         run.kill()
+        # DVC rewrites these two in place. This is the remedy that docs/pipeline.md gives.
         (self.project.folder / ".dvc/tmp/rwlock").unlink(missing_ok=True)
+        if re.search(r"dvc.lock'.*(valid|corrupted)", self.project.dvc("status").stderr):
+            (self.project.folder / "dvc.lock").unlink()
 
     def step(self):
         edits = [self.edit_params, self.edit_code, self.edit_data, self.revert]
