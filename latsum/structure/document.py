@@ -1,10 +1,11 @@
 """A document as a text and its blocks, and the builder with which a format's reader makes one."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from operator import itemgetter
+from functools import cached_property
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 
@@ -22,10 +23,14 @@ class Kind(StrEnum):
     FOOTNOTE = "footnote"
     METADATA = "metadata"  # authors, addresses, dates and other fields
     FURNITURE = "furniture"  # a running header, a footer or a page number
+    MARKUP = "markup"  # Markdown that shows no text: a comment, an image, a link's definition
 
     @property
     def is_prose(self) -> bool:
-        return self in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.TURN)
+        return self in PROSE
+
+
+PROSE = frozenset([Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.TURN])
 
 
 class Block(NamedTuple):
@@ -33,11 +38,12 @@ class Block(NamedTuple):
     start: int
     end: int
     level: int = 0  # of a heading, from 1 for the outermost
+    runs_on: bool = False  # its last sentence may go on in the next block, past any furniture
 
 
 @dataclass(frozen=True)
 class StructuredDocument:
-    """The blocks are in order and never overlap. Between them lie only spaces and markup."""
+    """The blocks are in order and never overlap. Between them lie only spaces and marks."""
 
     text: str
     blocks: Sequence[Block]
@@ -46,6 +52,27 @@ class StructuredDocument:
     def page_at(self, offset: int) -> int | None:
         turns = bisect_right(self.page_turns, offset, key=itemgetter(0))
         return self.page_turns[turns - 1][1] if turns else None
+
+    def section_at(self, offset: int) -> str | None:
+        """The nearest heading above, on one line."""
+        above = bisect_right(self._headings, offset, key=attrgetter("end"))
+        if not above:
+            return None
+        heading = self._headings[above - 1]
+        return " ".join(self.text[heading.start : heading.end].split())
+
+    @cached_property
+    def _headings(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind is Kind.HEADING]
+
+
+def blanked(text: str, blocks: Iterable[Block], mark: str = " ") -> str:
+    """The text with `mark` and spaces in each block's place, so that offsets hold."""
+    pieces, position = [], 0
+    for block in blocks:
+        pieces += [text[position : block.start], mark.ljust(block.end - block.start)]
+        position = block.end
+    return "".join([*pieces, text[position:]])
 
 
 @dataclass

@@ -1,42 +1,23 @@
-"""The blocks of a plain or Markdown text: paragraphs, headings and list items."""
+"""The stretches of a text that no sentence crosses."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-_HEADING = re.compile(r"\s*+#{1,6}\s+")
-_BULLET = re.compile(r"\s*+(?:[-*+–—]\s+|[•◦▪‣●■·]\s*)")
-_NUMBER = re.compile(r"\s*+(?:(\d{1,3})[.)]|\(?([a-z]|\d{1,3})\))\s")
-_RULE = re.compile(r"[-=_*~`\s]*+")  # a blank line, an underline, or a row of stars
+from latsum.structure.document import PROSE, Block
+from latsum.structure.layout import line_blocks
+
+Span = tuple[int, int]
 
 
-def block_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Spans that no sentence crosses. Bullets and heading signs lie outside; numbers inside.
+def block_spans(text: str) -> list[Span]:
+    """For a text that is split as it stands, with nothing left out."""
+    return spans_of(line_blocks(text))
 
-    Any other line break is taken for hard wrapping.
-    """
-    start = end = 0
-    in_list = False
-    previous = ""
-    for line in text.splitlines(keepends=True):
-        line_start, end = end, end + len(line)
-        if _RULE.fullmatch(line):
-            yield start, line_start
-            start, in_list = end, False
-        elif heading := _HEADING.match(line):
-            yield start, line_start
-            yield line_start + heading.end(), end
-            start, in_list = end, False
-        elif bullet := _BULLET.match(line):
-            yield start, line_start
-            start, in_list = line_start + bullet.end(), True
-        elif (number := _NUMBER.match(line)) and (
-            # Wrapping can also put a number first on its line: `rose to\n45. Then`.
-            in_list
-            or start == line_start
-            or number[number.lastindex or 0] in ("1", "a")
-            or previous.rstrip().endswith((".", ":", ";", "!", "?"))
-        ):
-            yield start, line_start
-            start, in_list = line_start, True
-        previous = line
-    yield start, end
+
+def spans_of(blocks: Iterable[Block]) -> list[Span]:
+    spans: list[Span] = []
+    is_open = False
+    for block in blocks:
+        is_prose = block.kind in PROSE
+        spans.append((spans.pop()[0] if is_open and is_prose else block.start, block.end))
+        is_open = is_prose and block.runs_on
+    return spans
