@@ -16,14 +16,19 @@ from latsum.pipeline.base.stage import Stage
 # Others, such as torch, change a result by rounding at most, which is not worth days of training.
 DECIDING_LIBRARIES = {
     "Stemmer": ["pystemmer"],
+    "docx": ["python-docx"],
     "fasttext": ["fasttext"],
+    "lxml": ["lxml"],
     "markdown_it": ["markdown-it-py"],
     "nupunkt": ["nupunkt"],
     "openpyxl": ["openpyxl"],
     "py3langid": ["py3langid"],
+    "pypdfium2": ["pypdfium2"],
     "regex": ["regex"],
     "rouge-metric": ["rouge-metric"],  # named, since we use its files and import nothing
     "rouge_score": ["rouge-score", "nltk"],
+    "spellchecker": ["pyspellchecker"],
+    "w3lib": ["w3lib"],
 }
 _OWN_HASH = content_hash(Path(__file__))
 

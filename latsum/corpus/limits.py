@@ -14,6 +14,10 @@ from latsum.errors import LatsumError
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCES = 50_000
 MAX_SENTENCE_CHARACTERS = 200_000
+# Of a PDF, Word or HTML file. Parsed markup takes about ten times its size in memory.
+MAX_PAGES = 2_000
+MAX_MARKUP_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 
 _POSSIBLE_END = re.compile(r"[.!?…\n\r։؟۔।。]")
 

@@ -1,0 +1,1 @@
+"""PDFium gives characters and their places. These modules make lines and paragraphs of them."""

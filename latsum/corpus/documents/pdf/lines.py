@@ -1,0 +1,215 @@
+"""A page's runs, joined into lines that each lie within one column."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from latsum.corpus.documents.line_ends import UNSPACED
+from latsum.corpus.documents.pdf.runs import Run, Style
+from latsum.corpus.documents.typography import plain_letters, raised
+
+NARROWEST_COLUMN = 9  # in ems, as are the other widths here
+
+# TeX's bitmap fonts name no glyphs, so these come as their places in the font.
+_TEX_GLYPHS = dict(zip("\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
+_TEX_GLYPHS |= dict(zip("\x0b\x0c\x0e\x0f", ["ff", "fi", "ffi", "ffl"], strict=True))
+_TEX_LIGATURE = re.compile(
+    f"(?<=[a-zA-Z])[{''.join(_TEX_GLYPHS)}]|[{''.join(_TEX_GLYPHS)}](?=[a-z])"
+)
+_ACCENTS = dict(
+    zip("´¨ˆ˜ˇ˘˚¸˝`", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b\u0300", strict=True)
+)
+_LOOSE_ACCENT = re.compile(
+    r"([¨ˆ˜ˇ˘˚¸˝]|´(?=[aeiouyıcnzAEIOU])|(?<=[a-z])`(?=[aeiouı]))([a-zA-Zı])"
+)
+
+
+@dataclass(slots=True)
+class Line:
+    text: str  # with a tab for each gap as wide as a table's
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    is_bold: bool
+    is_fixed_width: bool
+    first_word_width: float
+    opens_note: bool = False
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    def overlaps(self, other: "Line") -> bool:
+        """Whether one lies above the other, in part."""
+        return self.left < other.right and other.left < self.right
+
+
+def page_lines(runs: Sequence[Run], page: int) -> list[Line]:
+    rows = _cut_at_gutters(_without_line_numbers(list(_rows(runs))))
+    return [line for row in rows if (line := _line(row, page)).text]
+
+
+def _rows(runs: Sequence[Run]) -> Iterator[list[Run]]:
+    """Runs that are drawn one after another on one baseline."""
+    row: list[Run] = []
+    y = size = 0.0  # of the row's largest run
+    for run in runs:
+        own = run.style.size
+        if row and _is_drop_cap(row, run):
+            row[-1] = row[-1]._replace(y=run.y, style=run.style)
+            run, y, size = run._replace(is_spaced=False), run.y, own
+        elif row and abs(run.y - y) > 0.6 * max(size, own):
+            yield row
+            row = []
+        if not row or own > size:
+            y, size = run.y, own
+        row.append(run)
+    if row:
+        yield row
+
+
+def _is_drop_cap(row: Sequence[Run], following: Run) -> bool:
+    cap = row[-1]
+    return (
+        cap.style.size > 1.8 * following.style.size
+        and len(row) == len(cap.text.lstrip('“‘"«')) == 1
+        and cap.text.isupper()
+        and -cap.style.size < following.y - cap.y < 1
+        and abs(following.left - cap.right) < following.style.size
+    )
+
+
+def _without_line_numbers(rows: list[list[Run]]) -> list[list[Run]]:
+    """Manuscripts and court papers count their lines in the margins."""
+    for end in (0, -1):
+        margins = defaultdict[int, list[Run]](list)
+        for row in rows:
+            if (run := row[end]).text.isdecimal() and len(run.text) < 6:
+                margins[round(run.right / 12)].append(run)
+        numbers = set[Run]()
+        for runs in margins.values():
+            steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(runs))
+            if steps[1] >= 8 or steps[5] >= 3:
+                counted = set(runs)
+                left, right = min(run.left for run in runs), max(run.right for run in runs)
+                top, bottom = min(run.y for run in runs), max(run.y for run in runs)
+                others = [
+                    r for row in rows for r in row if r not in counted and top <= r.y <= bottom
+                ]
+                worded = sum(len(run.text) > 2 and run.text.isalpha() for run in others)
+                if worded > 3 * len(runs) and not any(
+                    run.left < right and left < run.right for run in others
+                ):
+                    numbers |= counted
+        if numbers:
+            rows = [kept for row in rows if (kept := [run for run in row if run not in numbers])]
+    return rows
+
+
+def _cut_at_gutters(rows: list[list[Run]]) -> list[list[Run]]:
+    """Some programs draw a row across all the columns before they start the next row.
+
+    A gutter is a place where many rows resume after a gap, with running text on both sides.
+    """
+    resumed = defaultdict[int, list[bool]](list)
+    gaps = [_gaps(row) for row in rows]
+    for row, places in zip(rows, gaps, strict=True):
+        for before, place, after in zip(
+            [0, *places], places, [*places[1:], len(row)], strict=False
+        ):
+            is_text = _is_running(row[before:place]) and _is_running(row[place:after])
+            resumed[round(row[place].left)].append(is_text)
+    gutters = [x for x, texts in resumed.items() if sum(texts) >= max(3, 0.5 * len(texts))]
+    if not gutters:
+        return rows
+    pieces = []
+    for row, places in zip(rows, gaps, strict=True):
+        cuts = [
+            place
+            for place in places
+            if any(row[place - 1].right < x - 4 and x - 2 < row[place].left for x in gutters)
+        ]
+        pieces += [row[start:end] for start, end in pairwise([0, *cuts, len(row)])]
+    return pieces
+
+
+def _gaps(row: Sequence[Run]) -> list[int]:
+    least = 0.8 * row[0].style.size
+    return [i for i in range(1, len(row)) if row[i].left - row[i - 1].right > least]
+
+
+def _is_running(runs: Sequence[Run]) -> bool:
+    return runs[-1].right - runs[0].left > NARROWEST_COLUMN * runs[0].style.size
+
+
+def _line(row: Sequence[Run], page: int) -> Line:
+    letters: dict[Style, int] = {}
+    for run in row:
+        letters[run.style] = letters.get(run.style, 0) + len(run.text)
+    main = max(letters, key=letters.__getitem__)
+    size, total = main.size, sum(letters.values())
+    y = next(run.y for run in row if run.style == main)
+    # Small capitals are a smaller font on the same baseline.
+    if len(letters) > 1 and all(run.text.upper() == run.text for run in row):
+        size = max(run.style.size for run in row if abs(run.y - y) < 0.1 * size)
+
+    gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(row)]
+    wide = _narrowest_cell_gap(row, gaps, size)
+    parts = [raised(row[0].text) if _is_raised(row[0], y, size) else row[0].text]
+    for (before, run), gap in zip(pairwise(row), gaps, strict=True):
+        # PDFium guesses spaces, and errs where the font changes and in justified Chinese.
+        if UNSPACED.match(before.text[-1]) and UNSPACED.match(run.text):
+            is_spaced = gap > 0.6 * size
+        elif before.style == run.style:
+            is_spaced = run.is_spaced or gap > 0.5 * size
+        elif min(before.style.size, run.style.size) < 0.9 * size:
+            is_spaced = gap > (0.12 if run.is_spaced else 0.3) * size
+        else:
+            is_spaced = run.is_spaced or (
+                gap > 0.19 * size
+                and (before.text[-1] + run.text[0]).isalpha()
+                and before.text.isascii()
+                and run.text.isascii()
+            )
+        parts.append("\t" if gap > wide else " " * is_spaced)
+        parts.append(raised(run.text) if _is_raised(run, y, size) else run.text)
+
+    first = next((run for run, after in pairwise(row) if after.is_spaced), row[-1])
+    return Line(
+        _plain("".join(parts)).strip(),
+        page,
+        min(run.left for run in row),
+        max(run.right for run in row),
+        y,
+        size,
+        sum(count for style, count in letters.items() if style.is_bold) > 0.85 * total,
+        sum(count for style, count in letters.items() if style.is_fixed_width) > 0.9 * total,
+        2 * size if UNSPACED.match(row[0].text) else abs(first.right - row[0].left),
+    )
+
+
+def _narrowest_cell_gap(row: Sequence[Run], gaps: Sequence[float], size: float) -> float:
+    spaces = [gap for gap in gaps if gap > 0.15 * size] or [0]
+    # Justified text may have wide spaces, but then they are all alike.
+    if len(spaces) > 1 and max(spaces) - min(spaces) < 0.15 * size and row[1].text.isalpha():
+        return 8 * size
+    return min(max(1.3 * size, 2.2 * min(spaces)), 3 * size)
+
+
+def _is_raised(run: Run, y: float, size: float) -> bool:
+    return run.style.size < 0.9 * size and run.y < y - 0.15 * size
+
+
+def _plain(text: str) -> str:
+    """Letters in place of glyphs."""
+    if text.isascii() and text.isprintable() and "`" not in text:
+        return text
+    text = text.replace("\ufffe", "-").replace("\x02", "-")
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = _TEX_LIGATURE.sub(lambda glyph: _TEX_GLYPHS[glyph[0]], text)
+    text = _LOOSE_ACCENT.sub(lambda pair: pair[2].replace("ı", "i") + _ACCENTS[pair[1]], text)
+    return plain_letters(text) + "\xad" * text.endswith("\xad")
