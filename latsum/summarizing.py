@@ -2,21 +2,24 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from statistics import median
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 from latsum.corpus.limits import check_document, check_sentences
+from latsum.errors import LatsumError
 from latsum.messages import printable
 from latsum.models.extractive.choosers import NamedModel
-from latsum.models.extractive.choosing import Choice, Chooser, Document, Length, count_words
+from latsum.models.extractive.choosing import Choice, Chooser, Document, Length
+from latsum.structure.document import StructuredDocument
+from latsum.structure.plain import read_text
 from latsum.summary import Sentence, Summary
-from latsum.text import tokenize
 from latsum.text.characters import has_word
 from latsum.text.detection import detect_language, is_foreign, sample_of
-from latsum.text.markup import prose_of
 from latsum.text.scripts import is_mostly_discarded, is_unspaced_alphabet
+from latsum.text.structured import Split, most_words, split_document
+from latsum.text.tokenize import is_tokenized
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +27,6 @@ BATCH_DOCUMENTS = 32
 BATCH_CHARACTERS = 400_000  # with each document padded to the longest, as a model may pad them
 _WARNINGS_NAMED = 10
 _TEXTS_JUDGED = 50
-_LONGEST_SENTENCE, _LONGEST_WITH_NO_MARK = 200, 50  # words
-_WIDEST_WRAPPING = 130  # characters
 
 _BLANK = "there is no text, so the summary is empty."
 _NO_ENDS = "no sentence ends were found in a long run of words, which counts as one sentence."
@@ -39,8 +40,6 @@ _UNSPACED = (
 )
 _OVER_BUDGET = "no sentence fits in so few words, so the summary is one longer sentence."
 
-Span = tuple[int, int]
-
 
 @dataclass(frozen=True)
 class InputText:
@@ -48,6 +47,7 @@ class InputText:
     text: str
     is_list: bool = False  # it came as a list of sentences, which are now its lines
     language: str = "en"
+    structure: StructuredDocument | None = None  # of `text`, if a file's reader has found it
 
 
 _Input = TypeVar("_Input", bound=InputText)
@@ -73,11 +73,16 @@ def in_language(sources: Iterable[_Input], language: str, *, is_given: bool) -> 
 
 
 def summarize(
-    sources: Iterable[_Input], model: NamedModel, length: Length, sentence_per_line: bool | None
+    sources: Iterable[_Input],
+    model: NamedModel,
+    length: Length,
+    sentence_per_line: bool | None,
+    skip: Callable[[LatsumError], None] | None = None,
 ) -> Iterator[tuple[_Input, Summary]]:
     """Each source, with the language that the model read it in, and its summary, in order.
 
-    `sentence_per_line` overrides the model's habit.
+    `sentence_per_line` overrides the model's habit. With `skip`, a document past a limit is
+    reported to it and left out.
     """
 
     def by_line(source: InputText) -> bool | None:
@@ -89,16 +94,23 @@ def summarize(
     warned: Counter[str] = Counter()
     for batch in _batches(sources):
         chooser = model.chooser(batch[0].language)
-        splits = [_split(source, chooser.language, by_line(source)) for source in batch]
-        documents = [split.document for split in splits if split.spans]
+        readings = []
+        for source in batch:
+            try:
+                readings.append((source, _read(source, chooser.language, by_line(source))))
+            except LatsumError as error:
+                if not skip:
+                    raise
+                skip(error)
+        documents = [reading.document for _, reading in readings if reading]
         choices = iter(chooser.choose(documents, length) if documents else [])
-        for source, (spans, document) in zip(batch, splits, strict=True):
-            if spans:
+        for source, reading in readings:
+            if reading:
                 choice = next(choices)
-                warnings = _warnings(source.text, document, choice, chooser, length)
-                summary = _summary(source.text, spans, choice, warnings)
+                warnings = _warnings(source.text, reading.document, choice, chooser, length)
+                summary = _summary(reading, choice, warnings)
             else:
-                summary = Summary.of([], {}, [_BLANK])
+                summary = Summary.of([], {}, [_BLANK], source.text)
             warned.update(summary.warnings)
             for warning in summary.warnings:
                 if warned[warning] <= _WARNINGS_NAMED:
@@ -125,64 +137,47 @@ def _batches(sources: Iterable[_Input]) -> Iterator[list[_Input]]:
         yield batch
 
 
-class _Split(NamedTuple):
-    spans: list[Span]
+class _Reading(NamedTuple):
+    structure: StructuredDocument
+    split: Split
     document: Document
 
 
-def _split(source: InputText, model_language: str, by_line: bool | None) -> _Split:
+def _read(source: InputText, model_language: str, by_line: bool | None) -> _Reading | None:
     """Sentences end by the rules of the text's language, and have the model's kind of tokens."""
     check_document(source.text, source.place)
     if not has_word(source.text):
-        return _Split([], Document.of([], []))
-    prose = prose_of(source.text)
-    # Judged on this text alone, so that its summary does not depend on its neighbours.
-    tokenized = tokenize.is_tokenized([prose])
-    spans = tokenize.find_sentences(prose, tokenized, source.language, by_line or source.is_list)
-    if by_line is None:
-        spans = list(_with_runs_cut_at_lines(prose, spans))
-    originals = [prose[start:end] for start, end in spans]
-    check_sentences(originals, source.place)
-    sentences = tokenize.tokenize_spans(prose, spans, tokenized=tokenized, language=model_language)
-    return _Split(spans, Document.of([sentence.tokens for sentence in sentences], originals))
-
-
-def _with_runs_cut_at_lines(text: str, spans: Iterable[Span]) -> Iterator[Span]:
-    """Chats and subtitles end a sentence with the line, and would else be one long sentence."""
-    most_words = _most_words(text)
-    for start, end in spans:
-        run = text[start:end]
-        is_long = end - start > most_words and "\n" in run and count_words(run) > most_words
-        if is_long and not (most_words == _LONGEST_SENTENCE and _is_hard_wrapped(run)):
-            lines = tokenize.split_sentences(run, sentence_per_line=True)
-            yield from ((start + first, start + last) for first, last in lines)
-        else:
-            yield start, end
-
-
-def _most_words(text: str) -> int:
-    """The most that a real sentence of this text is likely to have."""
-    has_mark = any(mark in text for mark in ".!?।؟։。")
-    return _LONGEST_SENTENCE if has_mark else _LONGEST_WITH_NO_MARK
-
-
-def _is_hard_wrapped(run: str) -> bool:
-    widths = list(map(len, run.split("\n")))
-    return max(widths) <= min(_WIDEST_WRAPPING, 1.25 * median(widths))
-
-
-def _summary(text: str, spans: list[Span], choice: Choice, warnings: Iterable[str]) -> Summary:
-    sentences = (
-        Sentence(text[slice(*spans[pick])], *spans[pick], float(choice.scores[pick]))
-        for pick in choice.picks
+        return None
+    structure = source.structure or read_text(source.text)
+    split = split_document(
+        structure,
+        # Judged on this text alone, so that its summary does not depend on its neighbours.
+        tokenized=is_tokenized([source.text]),
+        language=source.language,
+        sentence_per_line=source.is_list or by_line,
+        token_language=model_language,
     )
-    return Summary.of(sentences, choice.expected_words, warnings)
+    check_sentences(split.originals, source.place)
+    document = Document.of(split.tokens, split.originals, split.kinds, split.blocks)
+    return _Reading(structure, split, document)
+
+
+def _summary(reading: _Reading, choice: Choice, warnings: Iterable[str]) -> Summary:
+    structure, split, _ = reading
+
+    def sentence(pick: int) -> Sentence:
+        start, end = split.spans[pick]
+        place = structure.page_at(start), structure.section_at(start)
+        return Sentence(structure.text[start:end], start, end, float(choice.scores[pick]), *place)
+
+    sentences, lines = map(sentence, choice.picks), (split.originals[n] for n in choice.picks)
+    return Summary.of(sentences, choice.expected_words, warnings, structure.text, lines)
 
 
 def _warnings(
     text: str, document: Document, choice: Choice, chooser: Chooser, length: Length
 ) -> Iterator[str]:
-    if max(document.word_counts) > _most_words(text):
+    if max(compress(document.word_counts, document.eligible)) > most_words(text):
         yield _NO_ENDS
     if is_unspaced_alphabet(text):
         yield _UNSPACED

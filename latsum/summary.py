@@ -11,6 +11,8 @@ class Sentence(NamedTuple):
     start: int
     end: int
     score: float
+    page: int | None = None  # on which it starts
+    section: str | None = None  # the nearest heading above it
 
 
 class Summary(str):
@@ -19,6 +21,7 @@ class Summary(str):
     sentences: tuple[Sentence, ...]
     expected_words: Mapping[str, float]  # stems, each with the chance that a person would use it
     warnings: tuple[str, ...]
+    document: str  # the text that was read
 
     @classmethod
     def of(
@@ -26,10 +29,12 @@ class Summary(str):
         sentences: Iterable[Sentence],
         expected_words: Mapping[str, float],
         warnings: Iterable[str],
+        document: str = "",
+        lines: Iterable[str] = (),
     ) -> Self:
-        sentences = tuple(sentences)
+        """`lines` are the sentences without any page furniture that interrupts them."""
         # A hard-wrapped sentence holds line breaks, and here a line is a sentence.
-        summary = cls("\n".join(" ".join(sentence.text.split()) for sentence in sentences))
-        summary.sentences, summary.expected_words = sentences, expected_words
-        summary.warnings = tuple(warnings)
+        summary = cls("\n".join(" ".join(line.split()) for line in lines))
+        summary.sentences, summary.expected_words = tuple(sentences), expected_words
+        summary.warnings, summary.document = tuple(warnings), document
         return summary

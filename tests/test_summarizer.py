@@ -21,7 +21,7 @@ def lead():
 def test_a_summary_is_a_string_that_knows_its_sentences(lead):
     summary = pickle.loads(pickle.dumps(lead(DOC)))
     assert str(summary) == json.loads(json.dumps(summary)) == LEAD
-    assert summary.sentences[1] == (SENTENCES[1], 27, 54, 0.5)
+    assert summary.sentences[1] == (SENTENCES[1], 27, 54, 0.5, None, None)
 
 
 @pytest.mark.parametrize("dtype", [object, "string"])

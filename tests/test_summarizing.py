@@ -73,10 +73,11 @@ def test_sentence_ends(summarizer, sentences):
     assert not summary.warnings
 
 
-def test_a_heading_and_list_items_are_sentences(summarizer):
+def test_list_items_are_sentences_and_their_heading_is_their_section(summarizer):
     text = "# Pump report\n\n- Seal cracked\n- Hall flooded\n* Plant reopened\n"
-    expected = ["Pump report", "Seal cracked", "Hall flooded", "Plant reopened"]
-    assert chosen(summarizer(text, sentences=9)) == expected
+    summary = summarizer(text, sentences=9)
+    assert chosen(summary) == ["Seal cracked", "Hall flooded", "Plant reopened"]
+    assert {sentence.section for sentence in summary.sentences} == {"Pump report"}
 
 
 @pytest.mark.parametrize(

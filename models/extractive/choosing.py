@@ -12,6 +12,7 @@ import numpy as np
 from latsum.errors import LatsumError
 from latsum.languages import UNSPACED_SCRIPTS
 from latsum.models.extractive.eligibility import eligible_sentences
+from latsum.structure.document import Kind
 
 _WORD = re.compile(rf"[{UNSPACED_SCRIPTS}][^\w\s]*|[^\s{UNSPACED_SCRIPTS}]+")
 
@@ -98,14 +99,26 @@ class Document:
     sentences: Sequence[str]  # tokens joined by spaces
     # Each sentence's words as its writer spaced them, which `Length.words` limits.
     word_counts: Sequence[int]
-    # False for a repeat, or a scrap such as `| .`. It is read, but never picked.
+    # False for a heading, a repeat, or a scrap such as `| .`. It is read, but never picked.
     eligible: Sequence[bool]
+    kinds: Sequence[str] = ()  # of each sentence's block, as `Kind` names them
+    blocks: Sequence[int] = ()  # that block's number, among all the document's
 
     @classmethod
-    def of(cls, sentences: Sequence[str], originals: Sequence[str]) -> Self:
-        """From each sentence's tokens and its source. At least one sentence is eligible."""
-        word_counts = list(map(count_words, originals))
-        return cls(sentences, word_counts, eligible_sentences(sentences, originals))
+    def of(
+        cls,
+        sentences: Sequence[str],
+        originals: Sequence[str],
+        kinds: Sequence[str] = (),
+        blocks: Sequence[int] = (),
+    ) -> Self:
+        """From each sentence's tokens and its source. At least one sentence is eligible.
+
+        With no `kinds` and `blocks`, the sentences are one paragraph.
+        """
+        kinds, blocks = kinds or [Kind.PARAGRAPH] * len(sentences), blocks or [0] * len(sentences)
+        eligible = eligible_sentences(sentences, originals, kinds)
+        return cls(sentences, list(map(count_words, originals)), eligible, kinds, blocks)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Which of a document's sentences may stand in a summary."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from latsum.structure.document import PROSE
 from latsum.text.characters import has_word
-from latsum.text.markup import without_markup
 
 _FIELD_TOKENS = 12
 _is_word = lru_cache(maxsize=2**16)(has_word)
@@ -22,28 +22,22 @@ _LABEL_PARAGRAPH = re.compile(r"(?:by|published:|updated:)(?:[ \r]*\n){2}", re.I
 _AUTHORS = re.compile(r"By(?: +(?:[A-ZÀ-Þ]\S*+|and|for|in))++(?:(?<![.!?])| \.)")
 
 
-def eligible_sentences(sentences: Sequence[str], originals: Sequence[str]) -> list[bool]:
+def eligible_sentences(
+    sentences: Sequence[str], originals: Sequence[str], kinds: Sequence[str]
+) -> list[bool]:
     """Prose that was not said before. Failing that, any words; failing that, the first scrap."""
-    novel = list(_says_something_new(sentences))
-    prose = [
-        is_new and not is_byline and not _is_markup(original)
-        for is_new, is_byline, original in zip(
-            novel, _bylines(sentences, originals), originals, strict=True
-        )
-    ]
-    if any(prose):
-        return prose
-    return novel if any(novel) else [index == 0 for index in range(len(sentences))]
+    bylines = _bylines(sentences, originals)
+    prose = (
+        sentence if kind in PROSE and not in_byline else ""
+        for sentence, kind, in_byline in zip(sentences, kinds, bylines, strict=True)
+    )
+    for candidates in (prose, sentences):
+        if any(novel := list(_says_something_new(candidates))):
+            return novel
+    return [index == 0 for index in range(len(sentences))]
 
 
-def _is_markup(original: str) -> bool:
-    if not original.startswith(("`", "~", "|", "!", "[", "<")):
-        return False
-    is_table_row = original.startswith("|") and original.endswith("|")  # away from its header
-    return is_table_row or not has_word(without_markup(original))
-
-
-def _says_something_new(sentences: Sequence[str]) -> Iterator[bool]:
+def _says_something_new(sentences: Iterable[str]) -> Iterator[bool]:
     seen = {""}
     for sentence in sentences:
         words = " ".join(filter(_is_word, sentence.split()))

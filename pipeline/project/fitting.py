@@ -12,8 +12,9 @@ from latsum.pipeline.project.params_file import Overlay
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.summaries.length import best_length
 from latsum.pipeline.stages.summaries.params import AUTO
-from latsum.text.markup import prose_of
-from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
+from latsum.structure.plain import read_text
+from latsum.text.structured import split_document
+from latsum.text.tokenize import is_tokenized, tokenize_reference
 
 PAPER_SYSTEMS_OFF: Overlay = {
     "runs": {system: [] for system in ("extract", "extract_marginal", "latent", "latent_compress")}
@@ -32,9 +33,9 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     tokenized = is_tokenized([record.document for record in sample])
     reading: dict[str, Any] = {"tokenized": tokenized, "language": text.language}
     documents = [
-        tokenize_document(
-            prose_of(record.document), sentence_per_line=text.sentence_per_line, **reading
-        )
+        split_document(
+            read_text(record.document), sentence_per_line=text.sentence_per_line or None, **reading
+        ).tokens
         for record in sample
     ]
     references = [
@@ -43,7 +44,7 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     ]
 
     def leads(length: Length) -> list[str]:
-        return ["\n".join(s.tokens for s in each[: length.sentences]) for each in documents]
+        return ["\n".join(each[: length.sentences]) for each in documents]
 
     words = sum(len(record.document.split()) for record in sample)
     lead = best_length(leads, references, text.language).sentences or 1

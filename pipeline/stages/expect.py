@@ -16,7 +16,7 @@ from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, TextParams
 from latsum.pipeline.stages.summaries.params import BlockingParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA, ChoosingStage
 from latsum.pipeline.stages.training import TrainingStage
@@ -60,11 +60,11 @@ class TrainExpect(TrainingStage):
         adapt(model, examples, vectors=params.start_from is None)
         model.to(device)
 
-        sentences, originals, references = (
+        *columns, references = (
             self.stream("documents", "validation", column)
-            for column in ("sentences", "originals", "references")
+            for column in (*DOCUMENT_COLUMNS, "references")
         )
-        documents = list(map(Document.of, sentences, originals))
+        documents = list(map(Document.of, *columns))
         validate = DecodedValidation(model, documents, list(references))
         self.fit(
             model,

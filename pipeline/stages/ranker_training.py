@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from latsum.models.extractive.choosing import Document
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS
 from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -36,9 +37,7 @@ class ExtractorStage(TrainingStage):
     ) -> "RougeValidation":
         from latsum.models.extractive.validation import RougeValidation
 
-        columns = (
-            self.stream("documents", "validation", name) for name in ("sentences", "originals")
-        )
+        columns = (self.stream("documents", "validation", name) for name in DOCUMENT_COLUMNS)
         documents = list(map(Document.of, *columns))
         references = list(self.stream("documents", "validation", "references"))
         return RougeValidation(model, documents, references, summary_sentences)

@@ -67,7 +67,10 @@ def write(results: Results, output: Path | None, output_format: str, *, show_ids
 
 
 def _json_line(id_: str, summary: Summary) -> str:
-    sentences = [sentence._asdict() for sentence in summary.sentences]
+    sentences = [
+        {name: value for name, value in sentence._asdict().items() if value is not None}
+        for sentence in summary.sentences
+    ]
     line = json.dumps({"id": id_, "summary": summary, "sentences": sentences}, ensure_ascii=False)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 

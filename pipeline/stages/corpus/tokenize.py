@@ -35,14 +35,17 @@ class Tokenize(ShardedStage):
             "originals": TEXTS,
             "starts": INDICES,
             "ends": INDICES,
+            "kinds": TEXTS,
+            "blocks": INDICES,
             "references": TEXTS,
         }
     )
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        from latsum.text.markup import prose_of
+        from latsum.structure.plain import read_text
         from latsum.text.scripts import refuse_unspaced, script_fault, warn_about_scripts
-        from latsum.text.tokenize import is_tokenized, tokenize_document, tokenize_reference
+        from latsum.text.structured import split_document
+        from latsum.text.tokenize import is_tokenized, tokenize_reference
 
         params = self.params(TokenizeParams)
         language, tokenized = params.language, params.input == "tokenized"
@@ -67,14 +70,13 @@ class Tokenize(ShardedStage):
 
         for id_, document, group in zip(ids, documents, groups, strict=True):
             place = f"The {shard.split} row with the id {id_!r}"
-            sentences = tokenize_document(
-                prose_of(document),
+            split = split_document(
+                read_text(document),
                 tokenized=tokenized,
                 language=language,
-                sentence_per_line=params.sentence_per_line,
+                sentence_per_line=params.sentence_per_line or None,
             )
-            originals = [document[sentence.start : sentence.end] for sentence in sentences]
-            check_sentences(originals, place)
+            check_sentences(split.originals, place)
             references = [
                 tokenize_reference(
                     text, tokenized=tokenized, language=language, may_lack_breaks=lacks_breaks
@@ -85,10 +87,12 @@ class Tokenize(ShardedStage):
                 check_sentences(reference, f"{place}, in its summary")
             yield {
                 "id": id_,
-                "sentences": [sentence.tokens for sentence in sentences],
-                "originals": originals,
-                "starts": [sentence.start for sentence in sentences],
-                "ends": [sentence.end for sentence in sentences],
+                "sentences": split.tokens,
+                "originals": split.originals,
+                "starts": [start for start, _ in split.spans],
+                "ends": [end for _, end in split.spans],
+                "kinds": split.kinds,
+                "blocks": split.blocks,
                 "references": ["\n".join(reference) for reference in references],
             }
 

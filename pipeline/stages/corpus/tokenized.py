@@ -12,6 +12,7 @@ from latsum.pipeline.base.tables import split_file, stream_column
 from latsum.section import Section
 
 LANGUAGE_SETTING = "`tokenize.language` in params.yaml"
+DOCUMENT_COLUMNS = ("sentences", "originals", "kinds", "blocks")  # as `Document.of` takes them
 
 
 class LanguageParams(Section):

@@ -11,7 +11,7 @@ from latsum.pipeline.base.shards import Shard
 from latsum.pipeline.base.stage import Inputs
 from latsum.pipeline.base.tables import Row, open_table, split_file
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, LanguageParams
 from latsum.pipeline.stages.summaries.params import AUTO, Sentences
 from latsum.pipeline.stages.summaries.predict import PredictStage
 from latsum.whole_files import write_whole
@@ -83,7 +83,7 @@ class SizedStage(PredictStage):
         return ({**row, "length": length} for row in super().rows(shard))
 
     def picks(self, shard: Shard) -> Sequence[Sequence[int]]:
-        documents = list(map(Document.of, *shard.read("documents", "sentences", "originals")))
+        documents = list(map(Document.of, *shard.read("documents", *DOCUMENT_COLUMNS)))
         return self.picker(shard, slice(None), documents)(self.length())
 
     def length(self) -> Length:
@@ -100,11 +100,11 @@ class SizedStage(PredictStage):
         step = math.ceil(table.metadata.num_rows / DOCUMENTS_TRIED)
         parts, references, seen = [], [], 0
         for shard in self.shards("validation"):
-            columns = shard.read("documents", "sentences", "originals", "references")
+            columns = shard.read("documents", *DOCUMENT_COLUMNS, "references")
             # From all through the split, since a corpus is often sorted by its source or date.
             rows, seen = slice(-seen % step, None, step), seen + len(columns[0])
-            sentences, originals, groups = (column[rows] for column in columns)
-            documents = list(map(Document.of, sentences, originals))
+            sentences, *others, groups = (column[rows] for column in columns)
+            documents = list(map(Document.of, sentences, *others))
             parts.append((sentences, self.picker(shard, rows, documents)))
             references += groups
 

@@ -10,6 +10,7 @@ from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.stage import Inputs
 from latsum.pipeline.base.tables import INDICES, TEXTS, Row
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS
 
 EVALUATED_SPLITS = ("validation", "test")
 _NUMBERS = pa.list_(pa.float64())
@@ -66,5 +67,5 @@ class ChoosingStage(PredictStage):
         raise NotImplementedError
 
     def picks(self, shard: Shard) -> Iterable[Sequence[int]]:
-        documents = list(map(Document.of, *shard.read("documents", "sentences", "originals")))
+        documents = list(map(Document.of, *shard.read("documents", *DOCUMENT_COLUMNS)))
         return [choice.picks for choice in self.chooser(shard).choose(documents, Length())]
