@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from numbers import Real
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, Self, TypeGuard, overload
 
 import numpy as np
 
 from latsum.corpus.formats.rows import Row
 from latsum.errors import LatsumError
+from latsum.input_file import read_input_file
 from latsum.models.extractive.choosers import NamedModel
 from latsum.models.extractive.choosing import Length
 from latsum.summarizing import BATCH_DOCUMENTS, InputText, in_language, language_of, summarize
@@ -52,16 +53,20 @@ class Summarizer:
 
     def __call__(
         self,
-        text: str,
+        text: str | Path,
         *,
         sentences: int | None = None,
         words: int | None = None,
         ratio: float | None = None,
     ) -> Summary:
-        """One text's summary. A blank or missing text gives an empty one, with a warning."""
-        if not isinstance(text, str) and not _is_missing(text):
+        """The summary of a text, or of the file at a `Path`. A string is never a file's name.
+
+        A blank or missing text gives an empty summary, with a warning.
+        """
+        if not isinstance(text, str | PurePath) and not _is_missing(text):
             raise LatsumError(
-                f"Expected one string, not a {type(text).__name__}. For several, use batch()."
+                f"Expected one string or Path, not a {type(text).__name__}. "
+                "For several, use batch()."
             )
         (summary,) = self._run([_source("The text", text)], Length(sentences, words, ratio))
         return summary
@@ -76,8 +81,8 @@ class Summarizer:
     ) -> Iterator[Summary]:
         """Each text's summary, in order, holding only a few texts at a time.
 
-        A text is a string, a list of sentences, or a missing value such as None or NaN. The
-        language is found in the first few.
+        A text is a string, a list of sentences, a file's `Path`, or a missing value such as None
+        or NaN. The language is found in the first few.
         """
         return self._run(_sources(texts), Length(sentences, words, ratio), judged=BATCH_DOCUMENTS)
 
@@ -120,6 +125,9 @@ def _sources(texts: Any) -> Iterator[InputText]:
 
 
 def _source(place: str, cell: object) -> InputText:
+    if isinstance(cell, PurePath):
+        document = read_input_file(Path(cell))
+        return InputText(str(cell), document.text, structure=document)
     if isinstance(cell, np.ndarray):  # pandas reads Parquet's lists as arrays
         cell = cell.tolist()
     elif isinstance(cell, tuple):

@@ -59,7 +59,8 @@ def test_many_warnings_are_counted(lead, caplog):
     ("call", "message"),
     [
         (lambda lead: lead([DOC, DOC]), "use batch"),
-        (lambda lead: lead(Path("a.txt")), "one string"),
+        (lambda lead: lead(Path("absent.txt")), "Cannot read absent.txt"),
+        (lambda lead: lead(Path("rows.csv")), "is a table"),
         (lambda lead: lead.batch(DOC), "not a str"),
         (lambda lead: lead.batch(pd.DataFrame({"text": [DOC]})), "not a DataFrame"),
         (lambda lead: lead.batch([DOC, b"bytes"]), "Row 1 holds a bytes"),

@@ -12,6 +12,7 @@ from latsum.cli.project import check, init, params, preset, results, run, sync
 from latsum.cli.score import score
 from latsum.cli.show import show
 from latsum.cli.summarize.command import summarize
+from latsum.cli.text import text
 from latsum.cli.workers import prefill, scheduler, worker
 from latsum.errors import LatsumError
 from latsum.messages import printable
@@ -46,6 +47,7 @@ class _Commands(click.Group):
         show,
         summarize,
         sync,
+        text,
         worker,
     ],
 )

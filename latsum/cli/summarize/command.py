@@ -1,4 +1,4 @@
-"""`latsum summarize`: summaries of texts, folders and tables."""
+"""`latsum summarize`: summaries of documents, folders and tables."""
 
 import sys
 from pathlib import Path
@@ -9,6 +9,7 @@ import click
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
+    from latsum.cli.summarize.reading import Failures
     from latsum.cli.summarize.writing import Results
 
 
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="A .csv, .tsv, .xlsx or .parquet file gets the input's columns and `summary`.",
 )
+@click.option("--locate", is_flag=True, help="Give each sentence's page and section.")
 @click.option("--explain", is_flag=True, help="Show the document, with the choices marked.")
 @click.option("--language", metavar="CODE", help="[default: the model's, or found in each file]")
 @click.option(
@@ -73,6 +75,7 @@ def summarize(
     encoding: str,
     output_format: str | None,
     output: Path | None,
+    locate: bool,
     explain: bool,
     language: str | None,
     sentence_per_line: bool | None,
@@ -80,9 +83,9 @@ def summarize(
 ) -> None:
     """Summarize texts by choosing their best sentences.
 
-    FILE is text or Markdown, a folder, or a CSV, TSV, JSON, JSON Lines, Parquet or Excel table
-    with a document a row. With no FILE, or with -, standard input is read as one text. With no
-    length given, the model chooses.
+    FILE is a PDF, Word, HTML, Markdown or text file, a folder, or a CSV, TSV, JSON, JSON Lines,
+    Parquet or Excel table with a document a row. With no FILE, or with -, standard input is read
+    as one text. With no length given, the model chooses.
     """
     from latsum import summarizing
     from latsum.cli.output.destinations import check_destination
@@ -98,7 +101,8 @@ def summarize(
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a FILE, or pipe a text in.")
     output_format = writing.choose_format(output, output_format, explain)
-    paths = reading.find_files(files, document_column, id_column)
+    failures = reading.Failures()
+    paths = reading.find_files(files, document_column, id_column, encoding, failures)
     if output:
         inputs = [Path("/dev/stdin") if path == reading.STDIN else path for path in paths]
         check_destination(output, "--output", inputs=inputs)
@@ -108,8 +112,10 @@ def summarize(
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # the models are too small to gain from more
 
-    items = reading.read_items(paths, document_column, id_column, encoding, named.language)
-    results = _some_with_text(summarizing.summarize(items, named, length, sentence_per_line))
+    skip = failures if len(paths) > 1 else None
+    items = reading.read_items(paths, document_column, id_column, encoding, named.language, skip)
+    results: Results = summarizing.summarize(items, named, length, sentence_per_line, skip)
+    results = _some_with_text(results, failures)
     if is_one_text:
         results = list(results)  # so that an empty text prints nothing
     elif sys.stderr.isatty() and (output or not sys.stdout.isatty()):  # else summaries scroll by
@@ -117,14 +123,20 @@ def summarize(
 
         total = None if any(map(is_table, paths)) else len(paths)
         results = tqdm(results, total=total, unit=" documents")
-    writing.write(results, output, output_format, show_ids=not is_one_text)
+    writing.write(results, output, output_format, show_ids=not is_one_text, locate=locate)
+    if failures.count:
+        raise LatsumError(
+            f"{failures.count:,} of the inputs could not be read. The others are summarized."
+        )
 
 
-def _some_with_text(results: "Results") -> "Results":
+def _some_with_text(results: "Results", failures: "Failures") -> "Results":
     """The results, unless all are empty: that is the wrong file or column, and an error."""
     seen_text = False
     for item, summary in results:
         seen_text = seen_text or bool(summary)
         yield item, summary
+    if not seen_text and failures.count:
+        raise LatsumError("No input with any text could be read.")
     if not seen_text:
         raise LatsumError("The input is empty: there is no text to summarize.")

@@ -6,7 +6,7 @@ import click
 
 from latsum.messages import printable
 from latsum.rouge.terms import stemmer, words
-from latsum.summary import Summary
+from latsum.summary import Sentence, Summary
 
 _LIKELY = 0.5
 _FEWEST_STEMS = 5
@@ -40,10 +40,18 @@ def explain(text: str, summary: Summary, language: str, *, styled: bool) -> str:
     if summary.sentences:
         scores = ", ".join(f"{sentence.score:.2g}" for sentence in summary.sentences)
         lines += ["", f"Scores of the [[chosen]] sentences: {scores}"]
+    if any(places := list(map(place_of, summary.sentences))):
+        lines.append(printable(f"Their places: {'; '.join(place or '-' for place in places)}"))
     if expected:
         chances = (f"{spellings.get(term, term)} {chance:.0%}" for term, chance in expected.items())
         lines.append(f"Expected words: {', '.join(chances)}")
     return "\n".join(lines)
+
+
+def place_of(sentence: Sentence) -> str:
+    """Such as `page 3, 2.1 Pumps`."""
+    page = f"page {sentence.page}" if sentence.page else None
+    return ", ".join(filter(None, [page, sentence.section]))
 
 
 def _likely_stems(chances: Mapping[str, float]) -> dict[str, float]:

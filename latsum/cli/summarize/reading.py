@@ -1,4 +1,4 @@
-"""What `latsum summarize` reads: standard input, text files, folders and tables."""
+"""What `latsum summarize` reads: standard input, documents, folders and tables."""
 
 import logging
 import os
@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from latsum.corpus.formats.decoding import decoded, open_text
+from latsum.corpus.documents.files import DOCUMENT_SUFFIXES
+from latsum.corpus.formats.decoding import decoded
 from latsum.corpus.formats.rows import Table, fold, is_empty
-from latsum.corpus.formats.stories import HIGHLIGHT_MARK
 from latsum.corpus.formats.tables import is_table, read_whole_table
 from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.errors import LatsumError
+from latsum.input_file import read_input_file
 from latsum.summarizing import InputText, in_language, language_of
 
 logger = logging.getLogger(__name__)
@@ -22,7 +23,6 @@ STDIN = Path("-")
 
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".story")
 _SPREADSHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
-_UNREAD_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".htm", ".html", ".xls", ".ods", ".gz")
 _NOTES = ("readme", "license", "licence")  # about the tables beside them
 _DOCUMENT_COLUMNS = ("document", "text", "article", "body", "content")
 
@@ -34,17 +34,28 @@ class Item(InputText):
     values: Sequence[object] = ()  # the row, if it is from a table
 
 
+class Failures:
+    """The inputs that were left out, so that the others still get their summaries."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, error: Exception) -> None:
+        self.count += 1
+        logger.error("%s", error)
+
+
 def find_files(
-    arguments: Sequence[Path], document_column: str | None, id_column: str | None
+    arguments: Sequence[Path],
+    document_column: str | None,
+    id_column: str | None,
+    encoding: str,
+    failures: Failures,
 ) -> list[Path]:
     paths = []
     for path in arguments or [STDIN]:
         if path != STDIN and path.is_dir():
-            paths += _files_in(path, tables_wanted=bool(document_column or id_column))
-        elif path.suffix.lower() in _UNREAD_SUFFIXES:
-            raise LatsumError(
-                f"Cannot read {path}. Save it as plain text, or as a table such as .csv or .xlsx."
-            )
+            paths += _files_in(path, bool(document_column or id_column), encoding, failures)
         else:
             paths.append(path)
     if (document_column or id_column) and not any(map(is_table, paths)):
@@ -55,22 +66,21 @@ def find_files(
     return paths
 
 
-def _files_in(folder: Path, tables_wanted: bool) -> list[Path]:
-    """The folder's texts or else its tables, since a table among texts is seldom more of them."""
-
-    def fail(error: OSError) -> None:
-        raise error
-
+def _files_in(folder: Path, tables_wanted: bool, encoding: str, failures: Failures) -> list[Path]:
+    """The folder's documents or else its tables: a table among documents is seldom more of them."""
     files = []
-    for parent, folders, names in os.walk(folder, onerror=fail):
+    for parent, folders, names in os.walk(folder, onerror=failures):
         folders[:] = [name for name in folders if not name.startswith(".")]
         files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     texts = [path for path in files if path.suffix.lower() in _TEXT_SUFFIXES]
+    documents = [path for path in files if path.suffix.lower() in DOCUMENT_SUFFIXES]
     tables = list(filter(is_table, files))
-    only_notes = all(path.stem.lower() in _NOTES for path in texts)
-    chosen = tables if tables_wanted or (only_notes and tables) else texts
+    if tables and not tables_wanted and all(path.stem.lower() in _NOTES for path in texts):
+        # A corpus may come with its paper, and PDFs with a list of their names.
+        tables_wanted = not documents or any(_has_documents(path, encoding) for path in tables)
+    chosen = tables if tables_wanted else texts + documents
     if not chosen:
-        wanted = "table" if tables_wanted else f"table or text file ({', '.join(_TEXT_SUFFIXES)})"
+        wanted = "table" if tables_wanted else "table or text file, and no PDF, Word or HTML file"
         raise LatsumError(f"The folder {folder} holds no {wanted}.")
     if others := sorted(set(files) - set(chosen)):
         message = "Left out %d of the files in %s, such as %s. Name a file to have it read."
@@ -84,29 +94,32 @@ def read_items(
     id_column: str | None,
     encoding: str,
     language: str | None,
+    failures: Failures | None,
 ) -> Iterator[Item]:
     """With no `language`, each file's is found, for which a table is read twice."""
     for path in paths:
         read: Callable[[], Iterator[Item]]
-        if is_table(path):
-            column = document_column or _usual_document_column(path, encoding)
-            id_prefix = f"{path}:" if len(paths) > 1 else ""
-            read = partial(_read_table, path, column, id_column, id_prefix, encoding)
-        else:
-            read = [_read_text(path, encoding)].__iter__
-        yield from in_language(read(), language or language_of(read()), is_given=bool(language))
+        try:
+            if is_table(path):
+                column = document_column or _usual_document_column(path, encoding)
+                id_prefix = f"{path}:" if len(paths) > 1 else ""
+                read = partial(_read_table, path, column, id_column, id_prefix, encoding)
+            else:
+                read = [_read_document(path, encoding)].__iter__
+            yield from in_language(read(), language or language_of(read()), is_given=bool(language))
+        except (LatsumError, OSError) as error:
+            if not failures:
+                raise
+            failures(error)
 
 
-def _read_text(path: Path, encoding: str) -> Item:
-    place = "Standard input" if path == STDIN else str(path)
-    opened = (
-        decoded(sys.stdin.buffer, place, encoding) if path == STDIN else open_text(path, encoding)
-    )
-    with opened as file:
-        text = file.read(MAX_CHARACTERS + 1)  # enough to be refused
-    if path.suffix.lower() == ".story":
-        text = HIGHLIGHT_MARK.split(text)[0]
-    return Item(place, text, id=str(path))
+def _read_document(path: Path, encoding: str) -> Item:
+    if path == STDIN:
+        with decoded(sys.stdin.buffer, "Standard input", encoding) as file:
+            text = file.read(MAX_CHARACTERS + 1)  # enough to be refused
+        return Item("Standard input", text, id=str(path))
+    document = read_input_file(path, encoding)
+    return Item(str(path), document.text, structure=document, id=str(path))
 
 
 def _read_table(
@@ -143,6 +156,13 @@ def _usual_document_column(path: Path, encoding: str) -> str:
             f"Its columns, unless a title stands above the header, are: {listed}."
         )
     return usual[0]
+
+
+def _has_documents(table: Path, encoding: str) -> bool:
+    try:
+        return bool(_usual_document_column(table, encoding))
+    except (LatsumError, OSError):
+        return False
 
 
 def _has_column(path: Path, name: str, encoding: str) -> bool:

@@ -13,7 +13,7 @@ from latsum.cli.output.cells import Cells
 from latsum.cli.output.destinations import destination
 from latsum.cli.output.excel import check_fits_excel
 from latsum.cli.output.tables import TABLE_FORMATS, write_rows
-from latsum.cli.summarize.explain import explain
+from latsum.cli.summarize.explain import explain, place_of
 from latsum.cli.summarize.reading import Item
 from latsum.corpus.formats.rows import Table
 from latsum.messages import printable
@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 Results = Iterable[tuple[Item, Summary]]
 
 _FORMAT_OF_SUFFIX = {"": "text", "txt": "text", "md": "text", "jsonl": "jsonl", "ndjson": "jsonl"}
+_PLACE_COLUMNS = {"summary_pages": "page", "summary_sections": "section"}
 # JSON allows these as they are, but terminals obey some, and some readers end a line at others.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 
@@ -46,9 +47,11 @@ def choose_format(output: Path | None, asked: str | None, explained: bool) -> st
     return "explain" if explained else chosen
 
 
-def write(results: Results, output: Path | None, output_format: str, *, show_ids: bool) -> None:
+def write(
+    results: Results, output: Path | None, output_format: str, *, show_ids: bool, locate: bool
+) -> None:
     if output and output_format in TABLE_FORMATS:
-        _write_table(results, output, output_format)
+        _write_table(results, output, output_format, locate)
         return
     with destination(output) as file:
         for number, (item, summary) in enumerate(results):
@@ -57,13 +60,18 @@ def write(results: Results, output: Path | None, output_format: str, *, show_ids
             elif output_format == "explain":
                 text = explain(item.text, summary, item.language, styled=file.isatty())
             else:
-                text = printable(summary)
+                text = printable(_located(summary) if locate else summary)
             if show_ids and output_format != "jsonl":
                 heading = f"==> {printable(' '.join(item.id.split()))} <=="
                 text = "\n".join(["", heading, text] if number else [heading, text])
             # A file's name need not be UTF-8.
             file.write(f"{text}\n".encode(errors="backslashreplace"))
             file.flush()
+
+
+def _located(summary: Summary) -> str:
+    lines = zip(summary.split("\n"), map(place_of, summary.sentences), strict=False)
+    return "\n".join(f"{line} [{place}]" if place else line for line, place in lines)
 
 
 def _json_line(id_: str, summary: Summary) -> str:
@@ -75,13 +83,15 @@ def _json_line(id_: str, summary: Summary) -> str:
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
-def _write_table(results: Results, output: Path, table_format: str) -> None:
+def _write_table(results: Results, output: Path, table_format: str, locate: bool) -> None:
     """The input's rows, each with its summary."""
-    columns = _InputColumns()
+    columns = _InputColumns(["summary", *(_PLACE_COLUMNS if locate else ())])
 
     def rows() -> Iterator[Cells]:
         for number, (item, summary) in enumerate(results, 1):
             row = columns.cells(item) | {"summary": str(summary)}
+            if locate or item.table is None:
+                row |= _place_cells(summary)
             if table_format == "xlsx":
                 check_fits_excel(row, number, item.place)
             yield row
@@ -89,10 +99,20 @@ def _write_table(results: Results, output: Path, table_format: str) -> None:
     write_rows(output, rows(), columns.known_types, last_column="summary")
 
 
+def _place_cells(summary: Summary) -> dict[str, str]:
+    """A line for each line of the summary."""
+    columns = {
+        column: [str(getattr(sentence, field) or "") for sentence in summary.sentences]
+        for column, field in _PLACE_COLUMNS.items()
+    }
+    return {column: "\n".join(lines) for column, lines in columns.items() if any(lines)}
+
+
 class _InputColumns:
     """The columns of all the inputs so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, added: Sequence[str]) -> None:
+        self._added = added
         self._types: dict[str, pa.DataType | None] = {}  # None unless Parquet inputs agree on one
         self._metadata: dict[bytes, bytes] | None = None  # where pandas notes its index and dtypes
         self._table: Table | None = None
@@ -113,7 +133,7 @@ class _InputColumns:
         return pa.schema(types, self._metadata)
 
     def _add(self, table: Table) -> None:
-        schema, names = table.schema, _distinct_names(table.columns)
+        schema, names = table.schema, _distinct_names(table.columns, self._added)
         if "summary" in table.columns and names != self._names:
             kept = names[table.columns.index("summary")]
             logger.warning("The input already has a column summary. It is kept as %s.", kept)
@@ -123,13 +143,13 @@ class _InputColumns:
         self._table, self._names = table, names
 
 
-def _distinct_names(columns: Sequence[str]) -> list[str]:
-    """The input's own names, but for `summary` and any repeat."""
-    taken, names = {"summary", *columns}, dict[str, None]()
+def _distinct_names(columns: Sequence[str], added: Sequence[str]) -> list[str]:
+    """The input's own names, but for those of the added columns and any repeat."""
+    taken, names = {*added, *columns}, dict[str, None]()
     for column in columns:
         name = column
-        if name == "summary" or name in names:
-            name = base = "input_summary" if column == "summary" else column
+        if name in added or name in names:
+            name = base = f"input_{column}" if column in added else column
             copy = 1
             while name in taken:
                 copy += 1

@@ -120,7 +120,7 @@ def test_language_and_lines_for_a_baseline(summarize):
         (["rows.csv", "--document-column=report", "--id-column=key"], 1, "no column 'key'"),
         (["--document-column=report"], 1, "read as plain text"),
         (["empty"], 1, "holds no table or text file"),
-        (["a.pdf"], 1, "Save it as plain text"),
+        (["a.xls"], 1, "Save it as plain text"),
         (["absent.txt"], 2, "does not exist"),
         (["--output=out.xls"], 2, "End the name"),
         (["--output=out.csv", "--format=jsonl"], 2, "drop --format"),
@@ -131,7 +131,7 @@ def test_language_and_lines_for_a_baseline(summarize):
 def test_errors_name_the_cause(summarize, arguments, status, message):
     ROWS.to_csv("rows.csv", index=False)
     Path("empty").mkdir()
-    Path("a.pdf").write_text("%PDF-1.4")
+    Path("a.xls").touch()
     assert message in summarize(*arguments, stdin=DOC, status=status).stderr
 
 

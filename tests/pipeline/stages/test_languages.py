@@ -33,7 +33,9 @@ def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
     ("document", "message"),
     [
         pytest.param("水泵坏了。", "without spaces", id="Chinese"),
-        pytest.param("pump\n" * (MAX_SENTENCE_CHARACTERS // 4), "': a sentence runs", id="long"),
+        pytest.param(
+            "pump\n" * (MAX_SENTENCE_CHARACTERS // 4) + ".", "': a sentence runs", id="long"
+        ),
     ],
 )
 def test_text_that_cannot_be_split_is_refused(project, document, message):

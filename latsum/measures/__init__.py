@@ -1,1 +1,0 @@
-"""Measures of summaries other than ROUGE."""
