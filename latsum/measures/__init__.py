@@ -1,0 +1,1 @@
+"""Measures of summaries other than ROUGE."""
