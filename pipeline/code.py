@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from latsum.errors import LatsumError
 from latsum.pipeline.base.files import PACKAGE, content_hash, md5, remembered
 from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.syntax import imports_in, is_idle, parse, syntax_digest
 
 # The libraries that decide a stage's text or scores: what we import, and what pip calls it.
 # Others, such as torch, change a result by rounding at most, which is not worth days of training.
@@ -30,7 +30,7 @@ DECIDING_LIBRARIES = {
     "spellchecker": ["pyspellchecker"],
     "w3lib": ["w3lib"],
 }
-_OWN_HASH = content_hash(Path(__file__))
+_OWN_HASH = [content_hash(Path(__file__).with_name(name)) for name in ("code.py", "syntax.py")]
 
 
 class Code(NamedTuple):
@@ -72,41 +72,6 @@ def code_of(stage: Stage, architecture: str | None, memo: Path) -> Code:
     )
 
 
-def syntax_digest(tree: ast.AST) -> str:
-    """The same in every version of Python, which `ast.dump` is not."""
-    parts: list[str] = []
-
-    def add(node: object) -> None:
-        if isinstance(node, ast.AST):
-            parts.append(f"({type(node).__name__}")
-            for name in sorted(node._fields):
-                value = getattr(node, name, None)
-                if isinstance(node, ast.JoinedStr):  # some versions put empty text between parts
-                    value = [part for part in node.values if getattr(part, "value", None) != ""]
-                elif isinstance(value, list):
-                    value = [item for item in value if not _is_idle(item)]
-                # A later Python may add a field, which older syntax leaves empty.
-                if value is not None and value != [] and name != "kind":
-                    parts.append(name)
-                    add(value)
-            parts.append(")")
-        elif isinstance(node, list):
-            for item in node:
-                add(item)
-        else:
-            parts.append(ascii(node))
-
-    add(tree)
-    return md5(" ".join(parts).encode()).hexdigest()[:12]
-
-
-def _is_idle(node: object) -> bool:
-    """A docstring, or the `pass` that stands where there is none."""
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return isinstance(node.value.value, str)
-    return isinstance(node, ast.Pass)
-
-
 def _source_file(module: str) -> Path | None:
     """The package's own `__init__.py` only lists the public names and the version."""
     package, *parts = module.split(".")
@@ -125,14 +90,11 @@ def _module(source: Path, content: bytes, memo: Path) -> _Module:
 
 
 def _parsed(source: Path, content: bytes) -> _Module:
-    try:
-        tree = ast.parse(content, source)
-    except SyntaxError as error:
-        raise LatsumError(f"{source} is not valid Python: {error}") from error
+    tree = parse(source, content)
     nodes = list(_running_nodes(tree))
     constants = (node.value for node in nodes if isinstance(node, ast.Constant))
     package = ["latsum", *source.relative_to(PACKAGE).parent.parts]
-    imports = set(_imports(nodes, package, _only_named_as_inputs(tree, nodes)))
+    imports = set(imports_in(nodes, package, _only_named_as_inputs(tree, nodes)))
     strings = {value for value in constants if isinstance(value, str)}
     return _Module(syntax_digest(tree), sorted(imports), sorted(strings))
 
@@ -147,7 +109,7 @@ def _running_nodes(node: ast.AST) -> Iterator[ast.AST]:
         else:
             skipped = list(_inputs(node))
             children = ast.iter_child_nodes(node)
-            pending += [child for child in children if child not in skipped and not _is_idle(child)]
+            pending += [child for child in children if child not in skipped and not is_idle(child)]
 
 
 def _inputs(node: ast.AST) -> Iterator[ast.stmt]:
@@ -162,18 +124,6 @@ def _only_named_as_inputs(tree: ast.Module, running: Iterable[ast.AST]) -> set[s
     named = (node for top in tree.body for line in _inputs(top) for node in ast.walk(line))
     used = {node.id for node in running if isinstance(node, ast.Name)}
     return {node.id for node in named if isinstance(node, ast.Name)} - used
-
-
-def _imports(nodes: Iterable[ast.AST], package: list[str], unused: set[str]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            start = package[: len(package) + 1 - node.level] if node.level else []
-            module = ".".join(filter(None, [*start, node.module]))
-            for alias in node.names:
-                if (alias.asname or alias.name) not in unused:
-                    yield from (module, f"{module}.{alias.name}")
 
 
 def _data_files(source: Path, module: _Module) -> list[Path]:

@@ -10,7 +10,7 @@ from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.evaluation.report import Report
-from latsum.pipeline.systems import SYSTEMS
+from latsum.pipeline.systems import SYSTEMS, System
 
 # Each system's seeds.
 Runs = Mapping[str, Sequence[int]]
@@ -21,32 +21,32 @@ def resolve(name: str) -> Any:
     return pkgutil.resolve_name(f"latsum.pipeline.stages.{name}")
 
 
-# Seedless templates, from which `dvc.yaml` and the real tasks are made.
-STAGES: list[Stage] = [
-    Download(),
-    Tokenize(),
-    Oracle(),
-    *(resolve(stage)(system=name) for name, system in SYSTEMS.items() for stage in system.stages),
-    Report(),
-]
+def templates(systems: Mapping[str, System]) -> list[Stage]:
+    """Seedless stages, from which `dvc.yaml` and the real tasks are made."""
+    own = (resolve(stage)(system=name) for name, each in systems.items() for stage in each.stages)
+    return [Download(), Tokenize(), Oracle(), *own, Report()]
+
+
+# Those that every project has.
+STAGES = templates(SYSTEMS)
 
 
 def with_seed(stage: Stage, seed: object) -> Stage:
     return type(stage)(system=stage.system, seed=str(seed))
 
 
-def stage_named(label: str) -> Stage:
+def stage_named(label: str, among: Sequence[Stage] = STAGES) -> Stage:
     title, _, seed = label.partition("@")
-    for stage in STAGES:
+    for stage in among:
         if stage.title == title:
             return with_seed(stage, seed)
     raise LatsumError(f"There is no stage {label}.")
 
 
-def active_stages(runs: Runs) -> list[Stage]:
+def active_stages(runs: Runs, among: Sequence[Stage] = STAGES) -> list[Stage]:
     return [
         with_seed(stage, seed)
-        for stage in STAGES
+        for stage in among
         for seed in (runs[stage.system] if stage.system else [""])
     ]
 
@@ -64,7 +64,7 @@ def makers(stage: Stage, among: Sequence[Stage]) -> list[Stage]:
 def check_runs(runs: Runs) -> None:
     """A system's seed k builds on seed k of the systems before it, so those must be on."""
     active = [stage for stage in active_stages(runs) if stage.system]
-    if not active:
+    if not any(runs.values()):
         raise LatsumError("Every system is switched off. Give one a seed, such as runs.lead3: [1].")
     made = {path for stage in active for path in stage.output_paths()}
     made |= {path for stage in STAGES if not stage.system for path in stage.output_paths()}

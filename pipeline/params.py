@@ -11,8 +11,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from latsum.errors import LatsumError
+from latsum.pipeline.base.imported import IMPORT, ImportedParams
 from latsum.pipeline.base.launch import Runtime
-from latsum.pipeline.graph import Runs, check_runs, resolve
+from latsum.pipeline.base.stage import Stage
+from latsum.pipeline.graph import Runs, active_stages, check_runs, resolve, templates
 from latsum.pipeline.stages.corpus.download import DownloadParams
 from latsum.pipeline.stages.corpus.oracle import OracleParams
 from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
@@ -60,6 +62,22 @@ class Params:
     def __getitem__(self, name: str) -> Any:
         return self.sections[name]
 
+    @property
+    def imported(self) -> dict[str, ImportedParams]:
+        """The sections that name the user's code."""
+        return {name: own for name, own in self.sections.items() if isinstance(own, ImportedParams)}
+
+    @property
+    def own_systems(self) -> dict[str, str]:
+        """What each system of the user's imports."""
+        return {name: own.target for name, own in self.imported.items() if name in self.runs}
+
+    def templates(self) -> list[Stage]:
+        return templates(SYSTEMS)
+
+    def active_stages(self) -> list[Stage]:
+        return active_stages(self.runs, self.templates())
+
     def only(self, section: type[SectionT]) -> SectionT:
         (found,) = (values for values in self.sections.values() if isinstance(values, section))
         return found
@@ -90,8 +108,17 @@ def load_params(path: Path = PARAMS_FILE) -> Params:
 
 
 def check_params(document: Mapping[str, Any], users_sections: Collection[str] = ()) -> Params:
-    known = ["runs", *SECTIONS, *users_sections]
-    hint = "A section of your own needs a stage in dvc.yaml that lists it under `params`."
+    imported = {
+        name: ImportedParams
+        for name, values in document.items()
+        if isinstance(values, dict) and IMPORT in values
+        if name not in ("runs", *SECTIONS, *users_sections)
+    }
+    known = ["runs", *SECTIONS, *imported, *users_sections]
+    hint = (
+        f"A section of your own needs the key `{IMPORT}`, or a stage in dvc.yaml that lists it "
+        "under `params`."
+    )
     problems = [_unknown(name, known, hint) for name in document if name not in known]
     runs, sections = {}, {}
     try:
@@ -99,7 +126,7 @@ def check_params(document: Mapping[str, Any], users_sections: Collection[str] = 
         problems += [f"runs.{_unknown(name, SYSTEMS)}" for name in runs if name not in SYSTEMS]
     except ValidationError as error:
         problems += _describe("runs", error)
-    for name, section in SECTIONS.items():
+    for name, section in (SECTIONS | imported).items():
         try:
             sections[name] = section.model_validate(document.get(name, {}))
         except ValidationError as error:

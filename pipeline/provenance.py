@@ -19,6 +19,7 @@ from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.code import code_of
 from latsum.pipeline.params import Params
 from latsum.pipeline.systems import SYSTEMS
+from latsum.pipeline.users_code import UsersModule, modules_of
 from latsum.section import Section
 from latsum.whole_files import write_whole
 
@@ -50,15 +51,22 @@ def read_record(file: Path) -> Record | None:
 
 def declared_params(stage: Stage, params: Params) -> dict[str, dict[str, object]]:
     sections = {name: params.values(name) for name in stage.param_keys()}
+    whole = ["runs", *stage.imported_sections()]  # the user chooses their keys
     return {
-        name: {key: sections[name][key] for key in keys}
+        name: {key: sections[name][key] for key in (sections[name] if name in whole else keys)}
         for name, keys in stage.param_keys().items()
     }
 
 
 def source_paths(stage: Stage, params: Params) -> list[str]:
     places = (source.split(".") for source in stage.sources)
-    return [getattr(params[section], key) for section, key in places]
+    named = [getattr(params[section], key) for section, key in places]
+    return [*named, *stage.watched_paths(declared_params(stage, params))]
+
+
+def users_modules(stage: Stage, params: Params, root: Path = Path()) -> dict[str, UsersModule]:
+    found = (modules_of(params[name].target, root) for name in stage.imported_sections())
+    return {name: module for each in found for name, module in each.items()}
 
 
 def recipe_of(
@@ -72,6 +80,7 @@ def recipe_of(
         params=declared_params(stage, params),
         architecture=architecture,
         code=code.files,
+        users_code={name: own.digest for name, own in users_modules(stage, params, root).items()},
         libraries=code.libraries,
         sources={path: content_hash(root / path, memo) for path in source_paths(stage, params)},
         inputs={path: content_hash(root / place, memo) for path, place in inputs.items()},

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from latsum import __version__
 from latsum.errors import LatsumError
 from latsum.pipeline.base.files import content_hash
+from latsum.pipeline.base.imported import IMPORT
 from latsum.pipeline.base.launch import Recipe
 from latsum.pipeline.base.scratch import HASH_MEMO, LOCK_FILE
 from latsum.pipeline.base.stage import Stage
-from latsum.pipeline.graph import active_stages, makers
+from latsum.pipeline.graph import makers
 from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, load_params, read_yaml
 from latsum.pipeline.project.corpus_copy import changed_original
 from latsum.pipeline.provenance import CODE_FILE, Record, digest, read_record, recipe_of
@@ -38,13 +39,14 @@ class Stale(NamedTuple):
 class Workspace:
     """A project's folder at one moment.
 
-    `for_reading` accepts the code of the release that made a result, and a corpus that is away.
+    `for_reading` accepts the code of the release that made a result, and a corpus or a package
+    of the user's that is away.
     """
 
     def __init__(self, root: Path = Path(), *, for_reading: bool = False) -> None:
         self.root, self.for_reading = root, for_reading
         self.params = load_params(root / PARAMS_FILE)
-        self.stages = {stage.label: stage for stage in active_stages(self.params.runs)}
+        self.stages = {stage.label: stage for stage in self.params.active_stages()}
         self._recipes: dict[str, Recipe] = {}
         self._blamed: dict[str, Stale | None] = {}
         self._other_releases: set[str] = set()
@@ -145,12 +147,16 @@ class Workspace:
         is_accepted = self.for_reading and record.latsum != __version__
         for section, values in now.params.items():
             used = then.params.get(section, {})
+            if section == "runs" and used:  # a system that is not listed is off
+                off: dict[str, Any] = {system: [] for system in [*values, *used]}
+                used, values = off | used, off | values
             for key in _differing(used, values):
-                if key in used and key in values:
-                    old, new = (
-                        json.dumps(each[key], ensure_ascii=False) for each in (used, values)
-                    )
-                    yield f"{section}.{key} was {old} and is now {new}"
+                # Only a release adds or drops a key of ours, and that changes the code.
+                if (key in used and key in values) or IMPORT in values:
+                    yield f"{section}.{key} was {_told(used, key)} and is now {_told(values, key)}"
+        edited = _differing(then.users_code, now.users_code)
+        if edited and (now.users_code or not self.for_reading):
+            yield f"its code has changed, in {_listed(edited, ', ')}"
         for path, found in now.sources.items():
             if found != then.sources.get(path, found) and (found or not self.for_reading):
                 yield f"{path} has changed"
@@ -190,6 +196,10 @@ def forced_rerun(stages: Iterable[Stale]) -> str:
 
 def _differing(then: Mapping[str, object], now: Mapping[str, object]) -> list[str]:
     return [key for key in {**now, **then} if then.get(key, ...) != now.get(key, ...)]
+
+
+def _told(values: Mapping[str, object], key: str) -> str:
+    return json.dumps(values[key], ensure_ascii=False) if key in values else "left out"
 
 
 def _listed(items: list[str], separator: str) -> str:

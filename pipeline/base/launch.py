@@ -45,6 +45,7 @@ class Recipe(Section):
     params: dict[str, dict[str, Any]]  # the declared keys alone
     architecture: str | None  # "module:Class", for a stage that serves any model
     code: dict[str, str]  # the digest of each file of the package that it reaches
+    users_code: dict[str, str] = {}  # and of each file of the user's, by its module's path
     libraries: dict[str, str]  # their versions
     sources: dict[str, str | None]  # the hash of each of the user's files and folders
     inputs: dict[str, str | None]  # the hash of each earlier stage's output
@@ -56,6 +57,7 @@ class Launch(Section):
     # Where each source and input lies. Under `latsum prefill`, an input may lie in scratch.
     places: dict[str, str]
     places_stamp: str
+    own_systems: dict[str, str]  # what each system of the user's imports
 
     def check_unchanged(self) -> None:
         """Call before keeping any work, so that scratch holds only what its name says."""

@@ -10,6 +10,7 @@ import luigi
 import pyarrow as pa
 
 from latsum.errors import LatsumError
+from latsum.pipeline.base.imported import ImportedParams
 from latsum.pipeline.base.launch import Launch
 from latsum.pipeline.base.scratch import Scratch
 from latsum.pipeline.base.tables import split_file, stream_column
@@ -94,6 +95,14 @@ class Stage(luigi.Task):
     def param_keys(self) -> dict[str, list[str]]:
         return {name: list(section.model_fields) for name, section in self.section_types().items()}
 
+    def imported_sections(self) -> list[str]:
+        types = self.section_types()
+        return [name for name, section in types.items() if issubclass(section, ImportedParams)]
+
+    def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> list[str]:
+        """The user's files that its params name, beside `sources`. DVC is not told of these."""
+        return [path for name in self.imported_sections() for path in declared[name]["files"]]
+
     def input_path(self, name: str) -> str:
         match self.inputs[name]:
             case OfSystem(stage, system):
@@ -133,7 +142,8 @@ class Stage(luigi.Task):
         """A declared section, as it was when the stage began. No other can be read."""
         names = {declared: name for name, declared in self.section_types().items()}
         values = self.launch.recipe.params[names[section]]
-        return section(**{key: values[key] for key in section.model_fields})
+        keys = values if issubclass(section, ImportedParams) else section.model_fields
+        return section(**{key: values[key] for key in keys})
 
     def path(self, name: str) -> Path:
         """Where a declared input lies."""

@@ -1,6 +1,7 @@
 """Faults that would otherwise show only after hours of training. Every stage checks them first."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from latsum.durations import duration
@@ -10,6 +11,7 @@ from latsum.pipeline.project.dvc_file import check_dvc_file, tracked_keys
 from latsum.pipeline.provenance import source_paths
 from latsum.pipeline.run.progress import last_seconds
 from latsum.pipeline.staleness import Workspace, forced_rerun
+from latsum.pipeline.users_code import require_module
 from latsum.rouge.engines import check_engine
 
 
@@ -18,9 +20,12 @@ def check_project() -> Workspace:
     params, written = workspace.params, read_yaml(PARAMS_FILE)
     check_engine(params["score"].engine, params["tokenize"].language)
     for stage in workspace.stages.values():
-        for param, path in zip(stage.sources, source_paths(stage, params), strict=True):
+        for param, path in zip_longest(stage.sources, source_paths(stage, params)):
             if not Path(path).exists():
+                param = param or " or ".join(f"{name}.files" for name in stage.imported_sections())
                 raise LatsumError(f"{param} names {path}, which does not exist.")
+        for name in stage.imported_sections():
+            require_module(params[name].target, name)
     check_dvc_file(workspace)
     for stage in workspace.stages.values():
         for section, key in tracked_keys(stage):

@@ -12,10 +12,10 @@ from ruamel.yaml.comments import CommentedMap
 from latsum.errors import LatsumError
 from latsum.pipeline.base.files import PACKAGE
 from latsum.pipeline.base.stage import Stage
-from latsum.pipeline.graph import STAGES, with_seed
+from latsum.pipeline.graph import with_seed
 from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, SECTIONS, read_yaml
 from latsum.pipeline.project.params_file import STANDARD_KEYS, on_one_line
-from latsum.pipeline.provenance import CODE_FILE, source_paths
+from latsum.pipeline.provenance import CODE_FILE, declared_params, source_paths
 from latsum.pipeline.report.best import BEST_FILE
 from latsum.pipeline.report.dvc_plots import PLOTS, VALIDATION_FILE
 from latsum.pipeline.report.metrics import METRICS_FILE, TABLE_FILES
@@ -34,7 +34,7 @@ def render_dvc_file(workspace: Workspace) -> str:
     document: Any = read_yaml(file, comments=True) if file.exists() else CommentedMap()
     if not document.get("stages"):
         document["stages"] = CommentedMap()
-    entries, listed = _entries(workspace, STAGES), document["stages"]
+    entries, listed = _entries(workspace, workspace.params.templates()), document["stages"]
     for name, entry in list(listed.items()):
         if name in entries and not _is_ours(entry):
             raise LatsumError(
@@ -62,7 +62,7 @@ def render_dvc_file(workspace: Workspace) -> str:
 def check_dvc_file(workspace: Workspace) -> None:
     """After an upgrade, a stage may have an input or an output that DVC has not been told of."""
     titles = {stage.title for stage in workspace.stages.values()}
-    needed = _entries(workspace, [stage for stage in STAGES if stage.title in titles])
+    needed = _entries(workspace, [s for s in workspace.params.templates() if s.title in titles])
     for name, entry in needed.items():
         if not _covers(workspace.dvc_stages.get(name), entry):
             raise LatsumError(
@@ -83,11 +83,12 @@ def _entries(workspace: Workspace, stages: Iterable[Stage]) -> dict[str, Any]:
 
 def _code_entry(workspace: Workspace) -> dict[str, Any]:
     """Only in a checkout can DVC watch the code itself, and say "up to date"."""
-    root = workspace.root
+    root, params = workspace.root, workspace.params
     is_watchable = (root / "latsum").resolve() == PACKAGE.resolve() and not any(
-        _links_to_a_folder(root / path)
+        stage.imported_sections()
+        or stage.watched_paths(declared_params(stage, params))
+        or any(_links_to_a_folder(root / path) for path in source_paths(stage, params))
         for stage in workspace.stages.values()
-        for path in source_paths(stage, workspace.params)
     )
     deps = on_one_line([*_CODE, PARAMS_FILE.name, "${download.path}"])
     return {

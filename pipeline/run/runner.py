@@ -20,6 +20,7 @@ from latsum.pipeline.provenance import (
     digest,
     recipe_of,
     source_paths,
+    users_modules,
     write_digests,
 )
 from latsum.pipeline.run.failures import explained
@@ -66,6 +67,9 @@ def launched(stage: Stage, params: Params, unpublished: Mapping[str, Path] = {})
     """The stage, ready to run. `unpublished` says where inputs lie that are still in scratch."""
     inputs = {path: unpublished.get(path, Path(path)) for path in stage.input_paths()}
     places = inputs | {path: Path(path) for path in source_paths(stage, params)}
+    # An installed package may lie elsewhere on a worker, which checks its digest instead.
+    files = (module.file for module in users_modules(stage, params).values())
+    places |= {str(file): file for file in files if not file.is_absolute()}
     for name, place in places.items():
         if not place.exists():
             raise LatsumError(f"The stage {stage.label} needs {name}, which does not exist.")
@@ -75,6 +79,7 @@ def launched(stage: Stage, params: Params, unpublished: Mapping[str, Path] = {})
         runtime=params.only(Runtime),
         places={name: str(place) for name, place in places.items()},
         places_stamp=places_stamp,
+        own_systems=params.own_systems,
     )
     scratch = Scratch(SCRATCH_ROOT / stage.label / digest(launch.recipe, with_inputs=True))
     scratch.folder.mkdir(parents=True, exist_ok=True)
