@@ -7,6 +7,7 @@ from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
     from latsum.compressor import Compressor
+    from latsum.models.extractive.text_ranker import Batch
     from latsum.pipeline.exploring.experiments import load_experiments
     from latsum.pipeline.exploring.tables import load_sentences, load_table
     from latsum.scorer import score_batch, score_pair
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
+    "Batch",
     "Compressor",
     "LatsumError",
     "Summarizer",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Every command and stage imports this package, and few of them need any of these.
 _MODULES = {
+    "Batch": "models.extractive.text_ranker",
     "Compressor": "compressor",
     "Summarizer": "summarizer",
     "load_experiments": "pipeline.exploring.experiments",

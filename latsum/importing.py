@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pkgutil
+import random
 import re
 import sys
 import traceback
@@ -44,6 +45,16 @@ def check_call(called: Callable[..., Any], count: int, options: Mapping[str, Any
     except TypeError as error:
         name = getattr(called, "__name__", type(called).__name__)
         raise LatsumError(f"The section {of} does not suit {name}{signature}: {error}.") from None
+
+
+def seed_generators(seed: int, *, torch_too: bool = True) -> None:
+    """The global ones, from which a user's code may draw."""
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    if torch_too and "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Every kind of model that a folder may hold. Its class is imported only when it is needed."""
 
 import pkgutil
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -24,6 +25,11 @@ ARCHITECTURES = {
     "pointer_coverage": "latsum.models.compared.pointer_coverage:PointerGenerator",
     "abstract_rl": "latsum.models.compared.abstract_rl:IntraAttention",
 }
+
+
+def check_bertsum_extra() -> None:
+    if not find_spec("transformers"):
+        raise LatsumError("BERTSUM needs transformers. Run: pip install 'latsum[bertsum]'")
 
 
 def architecture_of(folder: Path) -> object:

@@ -7,6 +7,8 @@ from typing import Any
 from latsum.errors import LatsumError
 
 DESCRIPTION = "model.json"
+# The architectures of the models that read text: one of a user's own, and one of ours.
+IMPORTED, BERTSUM = "imported", "bertsum"
 
 
 def damaged(folder: Path, file: str, fault: object) -> LatsumError:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from latsum.section import Section
 
@@ -21,6 +21,8 @@ class Schedule(Section):
     lr: PositiveFloat = 0.003
     lr_decay: bool = False
     """true lets the rate fall in a straight line to zero"""
+    warmup_steps: NonNegativeInt = 0
+    """the rate rises from zero over so many batches"""
     betas: Betas = [0.9, 0.999]
     """for adam and muon"""
     clip_norm: PositiveFloat = 5.0

@@ -1,6 +1,7 @@
 """Read and check `params.yaml`. Each section's keys, types and defaults stand in one class."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,14 +15,14 @@ from latsum.errors import LatsumError
 from latsum.pipeline.base.imported import IMPORT, ImportedParams
 from latsum.pipeline.base.launch import Runtime
 from latsum.pipeline.base.stage import Stage
-from latsum.pipeline.graph import Runs, active_stages, check_runs, resolve, templates
+from latsum.pipeline.graph import STAGES, Runs, active_stages, check_runs, resolve, templates
 from latsum.pipeline.stages.corpus.download import DownloadParams
 from latsum.pipeline.stages.corpus.oracle import OracleParams
 from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
 from latsum.pipeline.stages.evaluation.report import ReportParams
 from latsum.pipeline.stages.evaluation.score import ScoreParams
 from latsum.pipeline.stages.summaries.params import PredictParams
-from latsum.pipeline.systems import SYSTEMS
+from latsum.pipeline.systems import SYSTEMS, own_system, with_own
 from latsum.section import Section
 
 PARAMS_FILE = Path("params.yaml")
@@ -38,6 +39,8 @@ SECTIONS: dict[str, type[Section]] = {
     "report": ReportParams,
     "runtime": Runtime,
 }
+
+_TAKEN_PREFIXES = ("rank_", "predict_", "score_", "measure_", "outside_")
 
 SectionT = TypeVar("SectionT", bound=Section)
 
@@ -73,7 +76,7 @@ class Params:
         return {name: own.target for name, own in self.imported.items() if name in self.runs}
 
     def templates(self) -> list[Stage]:
-        return templates(SYSTEMS)
+        return templates(with_own(self.own_systems))
 
     def active_stages(self) -> list[Stage]:
         return active_stages(self.runs, self.templates())
@@ -108,22 +111,26 @@ def load_params(path: Path = PARAMS_FILE) -> Params:
 
 
 def check_params(document: Mapping[str, Any], users_sections: Collection[str] = ()) -> Params:
-    imported = {
-        name: ImportedParams
+    listed = document["runs"] if isinstance(document.get("runs"), dict) else {}
+    imported: dict[str, type[Section]] = {
+        name: _imported_section(name, str(values[IMPORT])) if name in listed else ImportedParams
         for name, values in document.items()
-        if isinstance(values, dict) and IMPORT in values
-        if name not in ("runs", *SECTIONS, *users_sections)
+        if isinstance(values, dict) and IMPORT in values and name not in ("runs", *SECTIONS)
+        if name in listed or name not in users_sections
     }
+    systems = dict.fromkeys([*SYSTEMS, *(name for name in listed if name in imported)])
     known = ["runs", *SECTIONS, *imported, *users_sections]
     hint = (
         f"A section of your own needs the key `{IMPORT}`, or a stage in dvc.yaml that lists it "
         "under `params`."
     )
     problems = [_unknown(name, known, hint) for name in document if name not in known]
+    problems += filter(None, map(_name_fault, imported))
     runs, sections = {}, {}
     try:
         runs = _RUNS.validate_python(document.get("runs"), strict=True)
-        problems += [f"runs.{_unknown(name, SYSTEMS)}" for name in runs if name not in SYSTEMS]
+        hint = f"A system of your own needs a section of that name, with the key `{IMPORT}`."
+        problems += [f"runs.{_unknown(key, systems, hint)}" for key in runs if key not in systems]
     except ValidationError as error:
         problems += _describe("runs", error)
     for name, section in (SECTIONS | imported).items():
@@ -133,9 +140,24 @@ def check_params(document: Mapping[str, Any], users_sections: Collection[str] = 
             problems += _describe(name, error)
     if problems:
         raise LatsumError("\n  ".join([f"{PARAMS_FILE} needs mending:", *problems]))
-    params = Params({name: runs.get(name, []) for name in SYSTEMS}, sections)
+    params = Params({name: runs.get(name, []) for name in systems}, sections)
     check_runs(params.runs)
     return params
+
+
+def _imported_section(system: str, target: str) -> type[Section]:
+    section: type[Section] = resolve(own_system(system, target).params[system])
+    return section
+
+
+def _name_fault(name: object) -> str | None:
+    """It becomes the name of folders, stages and a row of the table."""
+    if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name)):
+        return f"{name}: name it with lower-case letters, digits and _, starting with a letter"
+    is_taken = name in ("code", "references", *SYSTEMS, *(stage.title for stage in STAGES))
+    if is_taken or name.startswith(_TAKEN_PREFIXES):
+        return f"{name}: latsum has a stage or a row of that name, or may have. Choose another"
+    return None
 
 
 def _users_sections(project: Path, names: Collection[Any]) -> list[Any]:

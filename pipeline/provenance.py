@@ -58,10 +58,11 @@ def declared_params(stage: Stage, params: Params) -> dict[str, dict[str, object]
     }
 
 
-def source_paths(stage: Stage, params: Params) -> list[str]:
+def source_paths(stage: Stage, params: Params) -> dict[str, str]:
+    """The user's files and folders that it reads, and the param that names each."""
     places = (source.split(".") for source in stage.sources)
-    named = [getattr(params[section], key) for section, key in places]
-    return [*named, *stage.watched_paths(declared_params(stage, params))]
+    named = {getattr(params[section], key): f"{section}.{key}" for section, key in places}
+    return named | stage.watched_paths(declared_params(stage, params))
 
 
 def users_modules(stage: Stage, params: Params, root: Path = Path()) -> dict[str, UsersModule]:

@@ -1,4 +1,4 @@
-"""Every system, in the order of the results table. A new one is added here.
+"""Every system, in the order of the results table. A user's own come last.
 
 Classes are named by strings, so that a stage may read this table without depending on their code.
 """
@@ -38,7 +38,7 @@ class System:
     @property
     def ranks_sentences(self) -> bool:
         """Whether its summary is the best-scored sentences of the model in its own folder."""
-        return self.stages[-len(RANK) :] == RANK
+        return self.stages[-2:] == RANK[-2:]
 
 
 SCORE = "evaluation.score:Score"
@@ -150,6 +150,12 @@ _COMPARED = [
         published=Published("40.0 / 18.2 / 36.6"),
     ),
     System(
+        "bertsum",
+        ("imported.bertsum:TrainBertSum", "imported.bertsum:RankBertSum", *RANK[1:]),
+        {"bertsum": "imported.bertsum:BertSumParams"},
+        limits=("bertsum.max_sentences",),
+    ),
+    System(
         "abstract",
         ("compared.abstract:TrainAbstract", *WRITE),
         {"abstract": "compared.abstract:AbstractSection"},
@@ -203,3 +209,17 @@ DEFAULT_SYSTEMS = (
     "latent_compress",
     "expect",
 )
+
+
+def own_system(name: str, target: str) -> System:
+    """By Python's custom for names, since readers must know the stages without running any code."""
+    if target.replace(":", ".").rpartition(".")[2].lstrip("_")[:1].isupper():
+        stages = ("imported.model:TrainImported", "imported.model:RankImported", *RANK[1:])
+        return System(name, stages, {name: "imported.model:ModelParams"})
+    stages = ("imported.function:RankFunction", "imported.function:PredictFunction", SCORE)
+    return System(name, stages, {name: "imported.function:ImportedParams"})
+
+
+def with_own(own_systems: Mapping[str, str]) -> dict[str, System]:
+    """Ours, and the user's, which are given by what each imports."""
+    return SYSTEMS | {name: own_system(name, target) for name, target in own_systems.items()}

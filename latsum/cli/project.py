@@ -92,10 +92,11 @@ def params(sections: tuple[str, ...]) -> None:
 @click.command()
 def check() -> None:
     """Check params.yaml and the prerequisites, and say which stages are stale, and why."""
-    from latsum.pipeline.project.check import check_lock, check_project, staleness_lines
+    from latsum.pipeline.project.check import check_imports, check_lock, check_project, staleness_lines
 
     workspace = check_project()
     check_lock(workspace)
+    check_imports(workspace)
     lines = list(staleness_lines(workspace))
     heading = f"{len(lines)} of {len(workspace.stages)} stages are stale:"
     click.echo(printable("\n  ".join([heading, *lines])) if lines else "Every stage is up to date.")

@@ -121,12 +121,11 @@ class BertSum(nn.Module):
             for sentences, start in zip(documents, starts, strict=False)
             for window in windows_of(sentences, start, self.window)
         ]
-        states, owners = [], []
+        states = []
         order = sorted(range(len(windows)), key=lambda place: -len(windows[place].tokens))
         for group in _groups([windows[place] for place in order]):
             states += self._encoded(group, device)
-        for place, window in enumerate(windows):
-            owners += window.sentences
+        owners = [sentence for window in windows for sentence in window.sentences]
         tokens = torch.cat([states[rank] for rank in torch.tensor(order).argsort()]).float()
         sizes = torch.tensor(owners, device=device).bincount()
         if self.pooling == "first":

@@ -5,13 +5,15 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NoReturn, cast
 
 import numpy as np
 
 from latsum.errors import LatsumError
+from latsum.importing import is_target
 from latsum.languages import check_language
-from latsum.models.catalog import architecture_of, model_class
+from latsum.models.catalog import architecture_of, check_bertsum_extra, model_class
+from latsum.models.description import BERTSUM, DESCRIPTION, IMPORTED, damaged, read_description
 from latsum.models.extractive.centrality import CENTRALITIES, central_scores
 from latsum.models.extractive.choosing import (
     Chooser,
@@ -30,6 +32,7 @@ _MODELS = (
     "Name shipped, a lead such as lead3, lexrank, textrank, "
     "or a trained model's folder, such as data/models/expect/seed-1."
 )
+_NEEDS_NO_CLASS = "needs no class. A class goes with the folder of a model of your own."
 
 
 class NamedModel:
@@ -40,7 +43,11 @@ class NamedModel:
     """
 
     def __init__(
-        self, name: str | Path | None, language: str | None = None, trigram_blocking: bool = False
+        self,
+        name: str | Path | None,
+        language: str | None = None,
+        trigram_blocking: bool = False,
+        model_class: type | None = None,
     ) -> None:
         if not isinstance(name, str | os.PathLike | None):
             raise LatsumError(f"The model is {name!r}. {_MODELS}")
@@ -50,10 +57,13 @@ class NamedModel:
         self._loaded: Chooser | None = None
         # None leaves it to be found in the texts.
         self.language = None if language is None else check_language(language)
-        if isinstance(name, str) and (_LEAD.fullmatch(name) or name in CENTRALITIES):
+        is_rule = isinstance(name, str) and bool(_LEAD.fullmatch(name) or name in CENTRALITIES)
+        if model_class is not None and (is_rule or self._name == "shipped"):
+            raise LatsumError(f"{self._name} {_NEEDS_NO_CLASS}")
+        if is_rule:
             return
         folder = SHIPPED if self._name == "shipped" else Path(self._name)
-        self._loaded = trained = _load_folder(folder, trigram_blocking)
+        self._loaded = trained = _load_folder(folder, trigram_blocking, model_class)
         if self._name != "shipped" and language not in (None, trained.language):
             raise LatsumError(
                 f"The model {name} reads the language {trained.language}, not {language}. Name no "
@@ -82,14 +92,21 @@ class NamedModel:
         return self._loaded
 
 
-def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
+def _load_folder(folder: Path, trigram_blocking: bool, kind: type | None) -> Chooser:
     description = folder / "model.json"
     if not os.path.isfile(description):  # noqa: PTH113 (Path's raises for too long a name)
         inner = folder.glob("*/model.json") if os.path.isdir(folder) else []  # noqa: PTH112
         seeds = sorted(path.parent for path in inner)
         fix = f"Did you mean {seeds[0]}?" if seeds else _MODELS
         raise LatsumError(f"There is no model {folder}: {description} does not exist. {fix}")
-    if (architecture := architecture_of(folder)) != "expect":
+    architecture = architecture_of(folder)
+    if kind is not None and architecture != IMPORTED:
+        raise LatsumError(f"The model in {folder} {_NEEDS_NO_CLASS}")
+    if architecture == BERTSUM:
+        return _load_text_ranker(folder, _bertsum_class(), trigram_blocking)
+    if architecture == IMPORTED:
+        return _load_text_ranker(folder, kind or _ask_for_class(folder), trigram_blocking)
+    if architecture != "expect":
         return _load_ranker(folder, architecture, trigram_blocking)
 
     from latsum.models.expect.model import Expect
@@ -97,6 +114,41 @@ def _load_folder(folder: Path, trigram_blocking: bool) -> Chooser:
     model = Expect.load(folder)
     model.trigram_blocking = trigram_blocking
     return model
+
+
+def _bertsum_class() -> type:
+    check_bertsum_extra()
+    from latsum.models.compared.bertsum import BertSum
+
+    return BertSum
+
+
+def _ask_for_class(folder: Path) -> NoReturn:
+    settings = read_description(folder).get("settings")
+    if not is_target(target := isinstance(settings, dict) and settings.get("target")):
+        raise damaged(folder, DESCRIPTION, "it names no class")
+    raise LatsumError(
+        f"The model in {folder} needs the class {target}, and a folder never runs code. If you "
+        f"trust that code, add `--class {target}`, or in Python pass the class as `model_class`."
+    )
+
+
+def _load_text_ranker(folder: Path, kind: type, trigram_blocking: bool) -> Ranker:
+    from latsum.models.extractive.text_ranker import Example, TextRanker
+
+    model = TextRanker.load(folder, kind)
+
+    def score(documents: Sequence[Document]) -> list[np.ndarray]:
+        return model.scores(
+            [
+                Example(f"the text that begins {texts[0][:40]!r}", texts, each.sentences)
+                for each in documents
+                for texts in [each.originals]
+            ]
+        )
+
+    settings = model.settings
+    return Ranker(score, settings.language, trigram_blocking, settings.sentence_per_line)
 
 
 def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> Ranker:

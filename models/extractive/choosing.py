@@ -61,6 +61,11 @@ def join_sentences(sentences: Sequence[str], picks: Sequence[int]) -> str:
     return "\n".join(sentences[pick] for pick in picks)
 
 
+def unwrapped(sentence: str) -> str:
+    """A hard-wrapped sentence holds line breaks."""
+    return " ".join(sentence.split())
+
+
 @dataclass(frozen=True)
 class Length:
     """At most one of these is set. With none, the model chooses."""
@@ -103,6 +108,7 @@ class Document:
     eligible: Sequence[bool]
     kinds: Sequence[str] = ()  # of each sentence's block, as `Kind` names them
     blocks: Sequence[int] = ()  # that block's number, among all the document's
+    originals: Sequence[str] = ()  # for a model with a tokenizer of its own
 
     @classmethod
     def of(
@@ -118,7 +124,8 @@ class Document:
         """
         kinds, blocks = kinds or [Kind.PARAGRAPH] * len(sentences), blocks or [0] * len(sentences)
         eligible = eligible_sentences(sentences, originals, kinds)
-        return cls(sentences, list(map(count_words, originals)), eligible, kinds, blocks)
+        word_counts = list(map(count_words, originals))
+        return cls(sentences, word_counts, eligible, kinds, blocks, originals)
 
 
 @dataclass(frozen=True)

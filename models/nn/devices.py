@@ -105,7 +105,7 @@ def precision_for(device: torch.device) -> Precision:
     return Precision(device, torch.bfloat16 if has_bfloat16 else torch.float16)
 
 
-# A tensor, or a tuple of batches.
+# A tensor, a tuple of batches, or what stays on the CPU, such as text.
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
 
@@ -145,6 +145,5 @@ def _each_tensor(batch: Batch, change: Callable[[Tensor], Tensor]) -> Batch:
         parts = [_each_tensor(part, change) for part in batch]
         changed = getattr(batch, "_make", tuple)(parts)
     else:
-        assert isinstance(batch, Tensor)
-        changed = change(batch)
+        changed = change(batch) if isinstance(batch, Tensor) else batch
     return changed  # type: ignore[no-any-return]

@@ -42,7 +42,7 @@ class Objective(Protocol):
         """Each training example's length."""
 
     def batch(self, examples: np.ndarray) -> Any:
-        """Those examples as tuples of tensors, on the CPU."""
+        """Those examples on the CPU. Tensors, in tuples or alone, are moved to the device."""
 
     def loss(self, batch: Any) -> tuple[Tensor, Measures]:
         """The loss to minimise, and the figures to log. The batch is now on the device."""
@@ -57,6 +57,10 @@ class Collapsible(Protocol):
 
     def collapse(self, curve: Sequence[Measures]) -> str | None:
         """What went wrong and what to change, if the latest validation shows a collapse."""
+
+
+class AnyScale:
+    """An objective whose weights and loss may grow to any finite size without having diverged."""
 
 
 @dataclass
@@ -141,6 +145,7 @@ class _Run:
         self.steps = math.ceil(len(objective.lengths) / schedule.batch_size)  # in an epoch
         self.validated = _evenly_spaced(self.steps, schedule.validations_per_epoch)
         self.logged = self.validated | _evenly_spaced(self.steps, CURVE_POINTS_PER_EPOCH)
+        self.has_known_scale = not isinstance(objective, AnyScale)
         self.progress = Progress()
         self.began = time.monotonic(), 0  # when this process took its first step, and which
 
@@ -153,7 +158,7 @@ class _Run:
             self._add_point({}, validate=True)
             if is_new:
                 self.progress.best_points.clear()
-            self.progress.first_loss = self._watched_loss()
+            self.progress.first_loss = self._watched_loss() if self.has_known_scale else None
 
         progress, saved_at = self.progress, time.monotonic()
         self.began = saved_at, progress.step
@@ -177,10 +182,12 @@ class _Run:
 
     def _update(self, batch: Any) -> Measures:
         optimizer, scaler, schedule = self.optimizer, self.precision.scaler, self.schedule
+        step = self.progress.step
+        share = min(1, (step + 1) / (schedule.warmup_steps + 1))
         if schedule.lr_decay:
-            remaining = 1 - self.progress.step / (self.steps * schedule.epochs)
-            for group, rate in zip(optimizer.param_groups, self.first_rates, strict=True):
-                group["lr"] = rate * remaining
+            share *= 1 - step / (self.steps * schedule.epochs)
+        for group, rate in zip(optimizer.param_groups, self.first_rates, strict=True):
+            group["lr"] = rate * share
         self.module.train()
         with self.precision.autocast:
             loss, measures = self.objective.loss(batch)
@@ -197,7 +204,8 @@ class _Run:
 
     def _take_stock(self, place: int) -> None:
         progress, objective = self.progress, self.objective
-        check_weights(self.module, self.schedule.lr)
+        if self.has_known_scale:
+            check_weights(self.module, self.schedule.lr)
         recent = _means(progress.this_epoch[int(progress.curve[-1]["step"]) - progress.step :])
         self._add_point(recent, validate=place in self.validated)
         if place == self.steps - 1:

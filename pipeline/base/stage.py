@@ -99,9 +99,13 @@ class Stage(luigi.Task):
         types = self.section_types()
         return [name for name, section in types.items() if issubclass(section, ImportedParams)]
 
-    def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> list[str]:
-        """The user's files that its params name, beside `sources`. DVC is not told of these."""
-        return [path for name in self.imported_sections() for path in declared[name]["files"]]
+    def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+        """More files of the user's, and the param that names each. Only `code.yaml` tells DVC."""
+        sections = self.imported_sections()
+        return {path: f"{name}.files" for name in sections for path in declared[name]["files"]}
+
+    def check_imported(self, found: Any, params: ImportedParams) -> None:
+        """Raise if what a section imports does not suit this stage. It is asked before any runs."""
 
     def input_path(self, name: str) -> str:
         match self.inputs[name]:

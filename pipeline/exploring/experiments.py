@@ -11,7 +11,6 @@ import numpy as np
 from latsum.errors import LatsumError
 from latsum.pipeline.exploring.revisions import git, opened
 from latsum.pipeline.exploring.scores import Scored, run_of, scored
-from latsum.pipeline.params import SECTIONS
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
 from latsum.rouge.scores import MEASURES
 from latsum.rouge.significance import paired_gains
@@ -63,15 +62,14 @@ def experiment_rows(
             f"The systems with current {split} scores are: {', '.join(known) or 'none'}."
         )
     system = system or _most_telling(base, others, known)
-    varied = [
-        key for key, value in base.params.items() if any(e.params[key] != value for e in others)
-    ]
+    keys = dict.fromkeys(key for each in every for key in each.params)  # a user's own may differ
+    varied = [key for key in keys if any(e.params.get(key) != base.params.get(key) for e in others)]
 
     gains = _gains(base, others, system)
     rows = [
         {
             "experiment": each.name,
-            **{key: each.params[key] for key in varied},
+            **{key: each.params.get(key) for key in varied},
             "system": system,
             "split": split,
             **_means(each.systems.get(system)),
@@ -95,7 +93,7 @@ def _experiments_of(project: Path, rev: str) -> list[tuple[str, str]]:
 
 def _read(project: Path, name: str, rev: str, split: str) -> _Experiment:
     with opened(project, rev) as workspace:
-        sections = (section for section in ("runs", *SECTIONS) if section != "runtime")
+        sections = (name for name in ("runs", *workspace.params.sections) if name != "runtime")
         params = {
             f"{section}.{key}": value
             for section in sections

@@ -92,13 +92,13 @@ class _Sentences:
                 yield from self._picked(f"outside_{name.parent}{seed}", self._table(stage, name))
         elif isinstance(stage, PredictStage):
             yield from self._picked(stage.system + seed, self._table(stage))
-        else:
-            yield f"{stage.system}{seed}_score", np.concatenate(self._table(stage).scores)
+        elif (scores := self._table(stage).scores).notna().all():  # a function may give none
+            yield f"{stage.system}{seed}_score", np.concatenate(scores)
 
     def _table(self, stage: Stage, name: Path | None = None) -> "pd.DataFrame":
         table = _read(stage, name.as_posix() if name else self.split, self.workspace.root)
         whole = ["labels"] if stage.title == "rewards" else ["labels", "scores"]
-        sizes = [table[column].map(len) for column in whole if column in table]
+        sizes = [table[name].map(len) for name in whole if name in table and table[name].notna().all()]
         if not table.id.equals(self.documents.id) or any(
             (own != self.counts).any() for own in sizes
         ):

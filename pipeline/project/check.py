@@ -1,28 +1,32 @@
 """Faults that would otherwise show only after hours of training. Every stage checks them first."""
 
+import logging
 from collections.abc import Iterator
-from itertools import zip_longest
 from pathlib import Path
 
 from latsum.durations import duration
 from latsum.errors import LatsumError
+from latsum.models.catalog import check_bertsum_extra
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
 from latsum.pipeline.project.dvc_file import check_dvc_file, tracked_keys
 from latsum.pipeline.provenance import source_paths
 from latsum.pipeline.run.progress import last_seconds
 from latsum.pipeline.staleness import Workspace, forced_rerun
-from latsum.pipeline.users_code import require_module
+from latsum.pipeline.users_code import load_current, require_module
 from latsum.rouge.engines import check_engine
+
+logger = logging.getLogger(__name__)
 
 
 def check_project() -> Workspace:
     workspace = Workspace()
     params, written = workspace.params, read_yaml(PARAMS_FILE)
     check_engine(params["score"].engine, params["tokenize"].language)
+    if params.runs["bertsum"]:
+        check_bertsum_extra()
     for stage in workspace.stages.values():
-        for param, path in zip_longest(stage.sources, source_paths(stage, params)):
+        for path, param in source_paths(stage, params).items():
             if not Path(path).exists():
-                param = param or " or ".join(f"{name}.files" for name in stage.imported_sections())
                 raise LatsumError(f"{param} names {path}, which does not exist.")
         for name in stage.imported_sections():
             require_module(params[name].target, name)
@@ -40,6 +44,18 @@ def check_project() -> Workspace:
 def check_lock(workspace: Workspace) -> None:
     if locked := workspace.wrongly_locked():
         raise LatsumError("\n".join([*(f"{stale}." for stale in locked), forced_rerun(locked)]))
+
+
+def check_imports(workspace: Workspace) -> None:
+    """Runs the user's modules, but only those that a stage is about to need."""
+    stages = [stage for stage in workspace.stages.values() if stage.imported_sections()]
+    for stage in filter(workspace.own_staleness, stages):
+        for params in (workspace.params[name] for name in stage.imported_sections()):
+            stage.check_imported(load_current(params.target), params)
+    params = workspace.params
+    for name in params.imported:
+        if name not in (*params.runs, *getattr(params["score"], "metrics", ())):
+            logger.warning("%s is off. To run it as a system, add `%s: [1]` to runs.", name, name)
 
 
 def staleness_lines(workspace: Workspace) -> Iterator[str]:

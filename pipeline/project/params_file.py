@@ -43,6 +43,7 @@ _RARELY_SET = {
         "check_language",
         "candidates",
     ),
+    "warmup_steps",
     *("devices", "scheduler", "worker_wait", "checkpoint_seconds"),
 }
 

@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -17,7 +17,7 @@ from latsum.pipeline.stages.summaries.params import (
     Sentences,
     ShippedParams,
 )
-from latsum.pipeline.systems import SYSTEMS
+from latsum.pipeline.systems import SYSTEMS, own_system
 from latsum.rouge.scores import MEASURES
 
 BEST_FILE = Path("results/best.json")
@@ -35,10 +35,11 @@ class Commands:
     predict: PredictParams
     lead: LeadParams
     shipped: ShippedParams
+    own_systems: Mapping[str, str] = field(default_factory=dict)  # what each imports
 
     def sentences(self, system: str) -> Sentences | None:
         """The param of its length, if it has one."""
-        if system in ("lexrank", "textrank") or _ranks_sentences(system):
+        if system in ("lexrank", "textrank", *self.own_systems) or _ranks_sentences(system):
             return self.predict.sentences
         return {"lead": self.lead.sentences, "shipped": self.shipped.sentences}.get(system)
 
@@ -61,6 +62,8 @@ class Commands:
                 return ["--model", system, *length, *language, *lines]
             case _ if system == "expect" or _ranks_sentences(system):
                 return ["--model", folder, *length, *blocking]
+        if (target := self.own_systems.get(system)) and own_system(system, target).ranks_sentences:
+            return ["--model", folder, "--class", target, *length, *blocking]
         return None
 
 

@@ -125,7 +125,8 @@ class Run:
         found: dict[str, dict[int, Path]] = {}
         for system, seeds in self.seeds.items():
             # A model that is no system, such as the compressor, is named as its section is.
-            for name, seed in product(dict.fromkeys([*SYSTEMS[system].params, system]), seeds):
+            sections = SYSTEMS[system].params if system in SYSTEMS else {}
+            for name, seed in product(dict.fromkeys([*sections, system]), seeds):
                 folder = self.places["models"] / name / f"seed-{seed}"
                 if folder.exists():
                     found.setdefault(name, {})[seed] = folder

@@ -12,11 +12,13 @@ import luigi
 
 from latsum.errors import LatsumError
 from latsum.pipeline.base.files import package_digest
-from latsum.pipeline.graph import stage_named
+from latsum.pipeline.base.launch import Launch
+from latsum.pipeline.graph import stage_named, templates
 from latsum.pipeline.params import load_params
 from latsum.pipeline.provenance import declared_params
 from latsum.pipeline.run.failures import cause_of
 from latsum.pipeline.run.shared_folder import refresh, wait_until_visible
+from latsum.pipeline.systems import with_own
 
 
 class Ending(StrEnum):
@@ -79,14 +81,17 @@ class Job(luigi.Task):
             if launch_file.is_file():
                 return None  # it takes the params from that file, so they cannot differ
         with suppress(LatsumError):
-            own = declared_params(stage_named(self.stage), load_params())
+            params = load_params()
+            own = declared_params(stage_named(self.stage, params.templates()), params)
             if params_digest(own) == self.params_digest:
                 return f"Its folder, {Path.cwd()}, is not the run's own."
         return f"Its params, in {Path.cwd()}, differ from those of the run."
 
     def do(self, device: str) -> None:
         with chdir(self.workspace):
-            stage = stage_named(self.stage).clone(launch_file=self.launch_file, device=device)
+            launch = Launch.model_validate_json(Path(self.launch_file).read_bytes())
+            stage = stage_named(self.stage, templates(with_own(launch.own_systems)))
+            stage = stage.clone(launch_file=self.launch_file, device=device)
             wait_until_visible(Path(place) for place in stage.launch.places.values())
             shards = stage.requires()
             if not self.shard:

@@ -11,7 +11,7 @@ from latsum.pipeline.base.launch import Launch, Runtime
 from latsum.pipeline.base.scratch import SCRATCH_ROOT, Scratch, sweep
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.params import Params, load_params, read_yaml
-from latsum.pipeline.project.check import check_lock, check_project
+from latsum.pipeline.project.check import check_imports, check_lock, check_project
 from latsum.pipeline.project.corpus_copy import follow_original
 from latsum.pipeline.provenance import (
     CODE_FILE,
@@ -37,6 +37,7 @@ def run_stage(label: str) -> None:
     workspace = check_project()
     if label == "code":
         check_lock(workspace)
+        check_imports(workspace)
         write_digests(workspace.digests())
         plan_run(workspace)
         sweep()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import pyarrow as pa
 
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
     from latsum.models.nn.storage import StoredModel
     from latsum.models.nn.training import Objective
+
+
+class Saved(Protocol):
+    def save(self, folder: Path) -> None: ...
 
 
 class TrainingStage(Stage):
@@ -32,7 +36,7 @@ class TrainingStage(Stage):
 
     def fit(
         self,
-        model: "StoredModel",
+        model: Saved,
         objective: "Objective",
         schedule: Schedule,
         folder: Path,
@@ -67,7 +71,7 @@ class TrainingStage(Stage):
         return int(self.seed), self.scratch.checkpoint, self.launch.runtime.checkpoint_seconds
 
 
-def _save(model: "StoredModel", curve: Sequence[dict[str, float]], folder: Path) -> None:
+def _save(model: Saved, curve: Sequence[dict[str, float]], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     model.save(folder)
     # The last point is always a validation, so it has every column.

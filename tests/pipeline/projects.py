@@ -12,7 +12,6 @@ from ruamel.yaml import YAML
 from latsum.cli import main
 from latsum.corpus.records import SPLITS
 from latsum.pipeline.base.tables import write_rows
-from latsum.pipeline.graph import active_stages
 from latsum.pipeline.params import load_params
 from latsum.pipeline.stages.corpus.download import DOCUMENTS
 from latsum.pipeline.systems import SYSTEMS
@@ -35,7 +34,8 @@ ALIKE = (
     "pointer_coverage",
     "abstract_ml_rl",
 )
-EACH_KIND = EVERY_SYSTEM | {system: [] for system in ALIKE}
+# And without BERTSUM, which needs an extra and an encoder.
+EACH_KIND = EVERY_SYSTEM | {system: [] for system in (*ALIKE, "bertsum")}
 FEW_EXAMPLES = {"epochs": 1, "training_documents": 16, "validation_documents": 4}
 # Several shards, and as little work as still takes every path.
 QUICK = {
@@ -107,8 +107,8 @@ class Project:
 
     def outputs(self):
         """A hash of each file that the stages now switched on have made."""
-        runs = load_params(self.folder / "params.yaml").runs
-        roots = [self.folder / out for stage in active_stages(runs) for out in stage.output_paths()]
+        stages = load_params(self.folder / "params.yaml").active_stages()
+        roots = [self.folder / out for stage in stages for out in stage.output_paths()]
         assert all(root.exists() for root in roots)
         return {
             str(file.relative_to(self.folder)): digest(file)
@@ -135,7 +135,7 @@ class Project:
     def run_all(self):
         """Every stage, without DVC, whose own work is most of a small run."""
         with chdir(self.folder):
-            self.run(*(stage.label for stage in active_stages(load_params().runs)))
+            self.run(*(stage.label for stage in load_params().active_stages()))
 
     def run(self, *stages):
         for stage in stages:

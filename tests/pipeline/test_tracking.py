@@ -12,7 +12,8 @@ from latsum.pipeline.params import SECTIONS
 from latsum.pipeline.staleness import Workspace
 from latsum.pipeline.systems import SYSTEMS
 from latsum.section import Section
-from tests.pipeline.projects import EVERY_SYSTEM, QUICK
+from tests.models.tiny_encoder import save_tiny_encoder
+from tests.pipeline.projects import EVERY_SYSTEM, FEW_EXAMPLES, QUICK
 
 
 @pytest.fixture
@@ -59,6 +60,8 @@ def trackers():
 
 def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, readers, monkeypatch):
     project.set(runs=EVERY_SYSTEM, **QUICK)
+    encoder = save_tiny_encoder(Path("encoder"))
+    project.set(bertsum={"encoder": f"./{encoder}", "max_tokens": 80, **FEW_EXAMPLES})
     # Some keys are read only beside certain values of others.
     project.set(latent={"optimizer": "adam", "baseline": "other_samples", "samples": 2})
     project.set(**{section: {"sentences": "auto"} for section in ("lead", "shipped", "predict")})

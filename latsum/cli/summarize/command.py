@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     metavar="DIR|NAME",
     help="A trained model's folder, or lead3 (any number), lexrank or textrank.",
 )
+@click.option(
+    "--class", "model_class", metavar="MODULE:NAME", help="The class of a model of your own."
+)
 @click.option("--sentences", type=click.IntRange(1), metavar="N", help="Exactly N sentences.")
 @click.option(
     "--words", type=click.IntRange(1), metavar="N", help="At most N words, but at least a sentence."
@@ -67,6 +70,7 @@ if TYPE_CHECKING:
 def summarize(
     files: tuple[Path, ...],
     model: str,
+    model_class: str | None,
     sentences: int | None,
     words: int | None,
     ratio: float | None,
@@ -91,6 +95,7 @@ def summarize(
     from latsum.cli.output.destinations import check_destination
     from latsum.cli.summarize import reading, writing
     from latsum.corpus.formats.tables import is_table
+    from latsum.importing import import_target
     from latsum.models.extractive.choosers import NamedModel
     from latsum.models.extractive.choosing import Length
 
@@ -108,7 +113,8 @@ def summarize(
         check_destination(output, "--output", inputs=inputs)
     is_one_text = len(paths) == 1 and not is_table(paths[0]) and not any(map(Path.is_dir, files))
 
-    named = NamedModel(model, language, trigram_blocking)
+    kind = None if model_class is None else import_target(model_class)
+    named = NamedModel(model, language, trigram_blocking, kind)
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # the models are too small to gain from more
 

@@ -108,6 +108,7 @@ class Report(Stage):
             self.params(PredictParams),
             self.params(LeadParams),
             self.params(ShippedParams),
+            self.launch.own_systems,
         )
         validation = run.totals("validation")
         return {

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from latsum.errors import LatsumError
 from latsum.models.settings import Rate
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.imported.model import LoopParams, RankImported, TrainImported
@@ -14,7 +15,7 @@ from latsum.section import Section
 
 class BertSumShape(Section):
     encoder: str = "google-bert/bert-base-uncased"
-    """a model's name at Hugging Face, or its folder"""
+    """a model's name at Hugging Face, or its folder, as ./folder"""
     window: Annotated[int, Field(ge=8)] = 512
     """the most tokens that the encoder reads at once; a longer document takes several windows"""
     max_tokens: PositiveInt | None = None
@@ -42,16 +43,22 @@ class BertSumParams(LoopParams, BertSumShape):
 class TrainBertSum(TrainImported):
     sections = {"{system}": BertSumParams, "tokenize": TextParams}
 
-    def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> list[str]:
-        """A folder is told from a name by its look, since a reader may stand anywhere."""
+    def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
         encoder = declared[self.system]["encoder"]
-        return [encoder] if encoder.startswith(".") or Path(encoder).is_absolute() else []
+        return {encoder: f"{self.system}.encoder"} if _is_path(encoder) else {}
 
     def network(self, params: Any) -> tuple[Any, str, dict[str, Any]]:
         from latsum.models.compared.bertsum import BertSum
         from latsum.models.description import BERTSUM
 
+        if Path(params.encoder).exists() and not _is_path(params.encoder):
+            raise LatsumError(f"bertsum.encoder names a folder. Write it as ./{params.encoder}")
         return BertSum, BERTSUM, params.part(BertSumShape)
+
+
+def _is_path(encoder: str) -> bool:
+    """By its look, so that every machine agrees whether there is a folder to watch."""
+    return encoder.startswith(".") or Path(encoder).is_absolute()
 
 
 class RankBertSum(RankImported):

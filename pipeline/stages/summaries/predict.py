@@ -14,7 +14,7 @@ from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS
 
 EVALUATED_SPLITS = ("validation", "test")
 _NUMBERS = pa.list_(pa.float64())
-# The last three are EXPECT's alone. With one schema, `data/rank` reads as one table.
+# `words` and the next two are EXPECT's alone. With one schema, `data/rank` reads as one table.
 RANK_SCHEMA = pa.schema(
     {
         "id": pa.string(),
@@ -23,6 +23,7 @@ RANK_SCHEMA = pa.schema(
         "words": TEXTS,
         "probabilities": _NUMBERS,
         "expected_length": pa.float64(),
+        "summary": pa.string(),  # in place of the scores, from a user's function that writes one
     }
 )
 

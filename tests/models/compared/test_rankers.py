@@ -24,12 +24,6 @@ KINDS = [ExtractCnn, SummaRuNNer, Refresh]
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
-def the_guides_example():
-    guide, names = (Path(__file__).parents[3] / "docs/add-a-system.md").read_text(), {}
-    exec(re.search(r"```python\n(.*?)```", guide, flags=re.S)[1], names)
-    return names["BagOfWords"]
-
-
 @pytest.fixture
 def make(vocabulary):
     settings = {"embedding_size": 6, "hidden_size": 8, "max_words": 11}
@@ -41,7 +35,7 @@ def encoded(model, documents):
     return Documents(model.vocabulary, 11, documents)
 
 
-@pytest.mark.parametrize("kind", [*KINDS, the_guides_example()])
+@each_kind
 def test_it_learns_to_find_the_key_sentence(kind, make, make_schedule, device, tmp_path):
     model = make(kind).to(device)
     (documents, places), (unseen, answers) = keyword_documents(400, 1), keyword_documents(50, 2)

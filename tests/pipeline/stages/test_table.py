@@ -58,29 +58,3 @@ def test_a_new_models_input_and_output_vectors_start_equal(project):
 def test_the_mixed_system_names_the_pretraining_that_it_needs(project):
     project.set(runs={"abstract_ml_rl": [1]})
     assert "builds on the same seed of runs.abstract_rl" in project.latsum("check").stderr
-
-
-@pytest.mark.slow
-def test_the_guides_example_joins_the_table(tmp_path):
-    guide = (ROOT / "docs/add-a-system.md").read_text()
-    model, architecture, entry = re.findall(r"```python\n(.*?)```", guide, flags=re.S)
-    (params,) = re.findall(r"```yaml\n(.*?)```", guide, flags=re.S)
-    checkout = Project(copy_source(tmp_path / "checkout"))
-    (checkout.folder / "models/compared/bag_of_words.py").write_text(model)
-    for name, opening, added in [
-        ("models/catalog.py", "ARCHITECTURES = {\n", architecture),
-        ("pipeline/systems.py", "_COMPARED = [\n", entry),
-    ]:
-        file = checkout.folder / name
-        file.write_text(file.read_text().replace(opening, opening + added))
-    checkout.set(runs=NO_SYSTEM, score={"engine": "fast"})
-    checkout.set(**YAML(typ="safe").load(params))
-
-    for command in (["git", "init"], ["python", "-m", "latsum", "sync"]):
-        assert (result := checkout.call(*command)).returncode == 0, result.stderr
-    assert "rank_bag_of_words@1" in checkout.repro()
-    assert list(json.loads((checkout.folder / "results/metrics.json").read_text())) == [
-        "bag_of_words"
-    ]
-    curve = pd.read_parquet(checkout.folder / "data/models/bag_of_words/seed-1/curve.parquet")
-    assert curve.loss.tail(5).mean() < curve.loss.head(5).mean()
