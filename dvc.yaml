@@ -888,6 +888,62 @@ stages:
         - data/score/refresh/seed-${item}
         - data/totals/refresh/seed-${item}
         - data/records/score_refresh@${item}.json
+  bertsum:
+    foreach: ${runs.bertsum}
+    do:
+      cmd: python -m latsum run bertsum@${item}
+      params:
+        - code.yaml: [bertsum]
+        - tokenize.language
+        - tokenize.sentence_per_line
+      deps:
+        - data/tokenize
+        - data/oracle
+      outs:
+        - data/models/bertsum/seed-${item}
+        - data/records/bertsum@${item}.json
+  rank_bertsum:
+    foreach: ${runs.bertsum}
+    do:
+      cmd: python -m latsum run rank_bertsum@${item}
+      params:
+        - code.yaml: [rank_bertsum]
+      deps:
+        - data/tokenize
+        - data/models/bertsum/seed-${item}
+      outs:
+        - data/rank/bertsum/seed-${item}
+        - data/records/rank_bertsum@${item}.json
+  predict_bertsum:
+    foreach: ${runs.bertsum}
+    do:
+      cmd: python -m latsum run predict_bertsum@${item}
+      params:
+        - code.yaml: [predict_bertsum]
+        - predict.trigram_blocking
+        - predict.sentences
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/rank/bertsum/seed-${item}
+      outs:
+        - data/predict/bertsum/seed-${item}
+        - data/records/predict_bertsum@${item}.json
+  score_bertsum:
+    foreach: ${runs.bertsum}
+    do:
+      cmd: python -m latsum run score_bertsum@${item}
+      params:
+        - code.yaml: [score_bertsum]
+        - score.engine
+        - tokenize.language
+      deps:
+        - data/tokenize
+        - data/predict/bertsum/seed-${item}
+      outs:
+        - data/score/bertsum/seed-${item}
+        - data/totals/bertsum/seed-${item}
+        - data/records/score_bertsum@${item}.json
   abstract:
     foreach: ${runs.abstract}
     do:

@@ -19,6 +19,7 @@ runs:
   extract_cnn: []
   summarunner: []
   refresh: []
+  bertsum: []
   abstract: []
   pointer_coverage: []
   abstract_rl: []

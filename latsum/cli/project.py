@@ -92,7 +92,12 @@ def params(sections: tuple[str, ...]) -> None:
 @click.command()
 def check() -> None:
     """Check params.yaml and the prerequisites, and say which stages are stale, and why."""
-    from latsum.pipeline.project.check import check_imports, check_lock, check_project, staleness_lines
+    from latsum.pipeline.project.check import (
+        check_imports,
+        check_lock,
+        check_project,
+        staleness_lines,
+    )
 
     workspace = check_project()
     check_lock(workspace)

@@ -97,10 +97,12 @@ class BertSum(nn.Module):
         states = states + _sinusoids(*states.shape[1:]).to(device)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=~is_read[:, : max(counts)])
-        return functional.pad(self.output(states)[..., 0].float(), (0, width - max(counts))), is_read
+        return functional.pad(
+            self.output(states)[..., 0].float(), (0, width - max(counts))
+        ), is_read
 
     def _tokens(self, sentences: Sequence[str]) -> list[list[int]]:
-        """Of the sentences to read, each within the encoder's own marks, such as [CLS] and [SEP]."""
+        """Of the sentences to read, each between the encoder's marks, such as [CLS] and [SEP]."""
         encoded = [self.tokenizer.encode(sentence).ids or [0] for sentence in sentences]
         if not (most := self.max_tokens) or sum(map(len, encoded)) <= most:
             return encoded

@@ -106,7 +106,9 @@ class TextRanker:
         counts, wanted = list(map(len, batch.tokens)), tuple(batch.mask.shape)
         if isinstance(scores, list | tuple) and all(isinstance(row, Tensor) for row in scores):
             if (shapes := [tuple(row.shape) for row in scores]) != [(n,) for n in counts]:
-                raise LatsumError(f"forward gave tensors of shapes {shapes} for {counts} sentences.")
+                raise LatsumError(
+                    f"forward gave tensors of shapes {shapes} for {counts} sentences."
+                )
             return pad_sequence(list(scores), batch_first=True)
         if not isinstance(scores, Tensor) or scores.shape != wanted:
             given = tuple(scores.shape) if isinstance(scores, Tensor) else type(scores).__name__

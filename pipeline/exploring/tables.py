@@ -98,7 +98,9 @@ class _Sentences:
     def _table(self, stage: Stage, name: Path | None = None) -> "pd.DataFrame":
         table = _read(stage, name.as_posix() if name else self.split, self.workspace.root)
         whole = ["labels"] if stage.title == "rewards" else ["labels", "scores"]
-        sizes = [table[name].map(len) for name in whole if name in table and table[name].notna().all()]
+        sizes = [
+            table[name].map(len) for name in whole if name in table and table[name].notna().all()
+        ]
         if not table.id.equals(self.documents.id) or any(
             (own != self.counts).any() for own in sizes
         ):

@@ -40,7 +40,7 @@ class LoopParams(Schedule):
 
 
 class ModelParams(ImportedParams, LoopParams):
-    pass
+    model_config = ImportedParams.model_config
 
 
 class TrainImported(TrainingStage):
@@ -105,7 +105,9 @@ class TrainImported(TrainingStage):
 def _options(kind: Any, params: ImportedParams) -> dict[str, Any]:
     """A model that names a key of the training, such as `max_sentences`, is given it too."""
     named = inspect.signature(kind).parameters
-    return {key: value for key, value in params.model_dump().items() if key in named} | params.options
+    return {
+        key: value for key, value in params.model_dump().items() if key in named
+    } | params.options
 
 
 class RankImported(ShardedStage):

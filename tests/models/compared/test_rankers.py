@@ -1,8 +1,6 @@
 """EXTRACT-CNN, SummaRuNNer and REFRESH."""
 
 import json
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest

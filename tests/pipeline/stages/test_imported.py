@@ -110,7 +110,9 @@ def test_they_appear_wherever_ours_do(built):
     for _, rows in load_sentences().groupby("id"):
         scores = function(list(rows.text), lateness=0.1)
         assert list(rows.frequent_score) == scores
-        assert set(rows.sentence[rows.frequent_picked]) == set(np.argsort(-np.array(scores), stable=True)[:3])
+        assert set(rows.sentence[rows.frequent_picked]) == set(
+            np.argsort(-np.array(scores), stable=True)[:3]
+        )
         assert list(rows.sentence[rows.ends_picked]) == [0, len(rows) - 1]
         assert rows.mine_picked.sum() == 3
 
@@ -178,7 +180,11 @@ def test_a_written_summary_scores_as_the_same_text_from_outside(project):
     table = load_table("tokenize")
     texts = ["It isn't new. " + own[1] for own in table.originals]
     pd.DataFrame({"id": table.id, "summary": texts}).to_csv("same.csv")
-    add(project, writer={"import": "writer:f", "files": ["prompt.txt"]}, outside={"path": "same.csv"})
+    add(
+        project,
+        writer={"import": "writer:f", "files": ["prompt.txt"]},
+        outside={"path": "same.csv"},
+    )
     project.run("rank_writer@1", "predict_writer@1", "score_writer@1", "score_outside@1")
     columns = ["summary", "rouge1_f", "rouge2_f", "rougeL_f"]
     assert load_table("score_writer")[columns].equals(load_table("score_outside")[columns])
@@ -243,7 +249,7 @@ def test_an_answer_of_another_kind_is_refused(project, answer, message):
         ("a", {"import": "my_model:Rankr"}, "no attribute 'Rankr'"),
         ("a", {"import": "my_model:Ranker", "epoch": 1}, "unexpected keyword argument 'epoch'"),
         ("a", {"import": "my_model:Ranker", "epochs": 0}, "a.epochs: Input should be greater"),
-        ("a", {"import": "collections:Counter"}, "no subclass of torch.nn.Module"),
+        ("a", {"import": "my_function:Counter"}, "no subclass of torch.nn.Module"),
         ("a", {"import": "my_function:first_and_last", "n": 1}, "unexpected keyword argument 'n'"),
         ("a", {"import": "my_function:frequent_words", "lateness": float("inf")}, "finite"),
         ("a", {"import": "my_function:first_and_last", "files": ["x"]}, "a.files names x"),

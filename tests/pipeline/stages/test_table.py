@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from ruamel.yaml import YAML
 
 from latsum.models.compared.abstract import Abstract
 from latsum.pipeline.stages.compared.new_model import new_model
 from latsum.pipeline.stages.compared.writers import NewWriterParams
 from latsum.pipeline.stages.corpus.tokenized import TextParams
-from tests.pipeline.environments import ROOT, copy_source
-from tests.pipeline.projects import COMPARED, NO_SYSTEM, QUICK, WRITERS, Project
+from tests.pipeline.environments import ROOT
+from tests.pipeline.projects import COMPARED, NO_SYSTEM, QUICK, WRITERS
 
 
 @pytest.mark.slow
