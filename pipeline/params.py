@@ -121,8 +121,8 @@ def check_params(document: Mapping[str, Any], users_sections: Collection[str] = 
     systems = dict.fromkeys([*SYSTEMS, *(name for name in listed if name in imported)])
     known = ["runs", *SECTIONS, *imported, *users_sections]
     hint = (
-        f"A section of your own needs the key `{IMPORT}`, or a stage in dvc.yaml that lists it "
-        "under `params`."
+        "A section of your own needs a stage in dvc.yaml that lists it under `params`, "
+        f"or the key `{IMPORT}`."
     )
     problems = [_unknown(name, known, hint) for name in document if name not in known]
     problems += filter(None, map(_name_fault, imported))

@@ -214,8 +214,8 @@ DEFAULT_SYSTEMS = (
 def own_system(name: str, target: str) -> System:
     """By Python's custom for names, since readers must know the stages without running any code."""
     if target.replace(":", ".").rpartition(".")[2].lstrip("_")[:1].isupper():
-        stages = ("imported.model:TrainImported", "imported.model:RankImported", *RANK[1:])
-        return System(name, stages, {name: "imported.model:ModelParams"})
+        trained = ("imported.model:TrainImported", "imported.model:RankImported", *RANK[1:])
+        return System(name, trained, {name: "imported.model:ModelParams"})
     stages = ("imported.function:RankFunction", "imported.function:PredictFunction", SCORE)
     return System(name, stages, {name: "imported.function:ImportedParams"})
 

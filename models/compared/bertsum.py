@@ -63,7 +63,7 @@ class BertSum(nn.Module):
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # a `[SEP]` in a document is text
         self.window = min(window, _positions(self.encoder) or window)
-        self.max_tokens, self.pooling, self.bfloat16 = max_tokens, pooling, bfloat16
+        self.max_tokens, self.pooling, self.in_bfloat16 = max_tokens, pooling, bfloat16
         self.has_warned = False
 
         size = config.hidden_size
@@ -90,7 +90,7 @@ class BertSum(nn.Module):
         device, width = batch.mask.device, batch.mask.size(1)
         documents = list(map(self._tokens, batch.sentences))
         counts = list(map(len, documents))
-        with torch.autocast(device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.in_bfloat16):
             vectors = self._sentence_vectors(documents, device)
         states = pad_sequence(list(vectors.split(counts)), batch_first=True)
         is_read = torch.arange(width, device=device) < torch.tensor(counts, device=device)[:, None]

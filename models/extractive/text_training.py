@@ -40,7 +40,9 @@ class TextObjective(AnyScale):
         return [
             Example(
                 f"the train document {row['id']!r}",
-                *(row[name][: self.max_sentences] for name in ("originals", "sentences", "labels")),
+                row["originals"][: self.max_sentences],
+                row["sentences"][: self.max_sentences],
+                row["labels"][: self.max_sentences],
                 row["references"],
             )
             for row in rows

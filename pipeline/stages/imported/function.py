@@ -73,7 +73,7 @@ def _row_of(answer: Any, sentences: Sequence[str]) -> Row:
         raise LatsumError(f"it returned {len(scores)} numbers. {wanted}")
     if not np.isfinite(scores).all():
         raise LatsumError("it returned a score that is NaN or infinite.")
-    return {"best_sentence": sentences[scores.argmax()], "scores": scores}
+    return {"best_sentence": sentences[int(scores.argmax())], "scores": scores}
 
 
 class PredictFunction(PredictBest):
