@@ -1,8 +1,8 @@
 """Train LATENT: start from EXTRACT, and maximise the expected reward. Its control has no reward."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -13,6 +13,7 @@ from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.paper.extractor import TrainExtractor, marginal_folder
 from latsum.pipeline.stages.paper.rewards import Rewards
 from latsum.pipeline.stages.ranker_training import ExtractorStage
+from latsum.section import Section
 
 if TYPE_CHECKING:
     from latsum.models.extractive.sentence_encoders import RankerInput
@@ -59,7 +60,7 @@ class TunedParams(LatentParams):
 
 class TrainLatent(ExtractorStage):
     name = "{system}"
-    sections = {"{system}": LatentParams}
+    sections: ClassVar[Mapping[str, type[Section]]] = {"{system}": LatentParams}
     inputs = {
         "documents": Tokenize,
         "oracle": Oracle,
