@@ -14,7 +14,7 @@ from latsum.models.nn.training import AnyScale, Measures
 
 
 class TextObjective(AnyScale):
-    """The tables have the columns id, sentences, originals, references and labels."""
+    """The tables have `tokenize`'s columns, and the oracle's `labels`."""
 
     def __init__(
         self,
@@ -60,6 +60,7 @@ class TextObjective(AnyScale):
         )
         names = (f"the validation document {id_!r}" for id_ in ids)
         scores = self.model.scores(list(map(Example, names, originals, sentences)))
-        documents = list(map(Document.of, sentences, originals))
+        structure = self.validation["kinds"], self.validation["blocks"]
+        documents = list(map(Document.of, sentences, originals, *structure))
         picks = [each.picks for each in Ranker(lambda _: scores).choose(documents, self.length)]
         return measure_summaries(sentences, picks, references, self.model.settings.language)

@@ -16,7 +16,7 @@ from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row, open_table, split_file
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, TextParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
 from latsum.pipeline.stages.summaries.rank import Rank
 from latsum.pipeline.stages.training import TrainingStage
@@ -93,7 +93,7 @@ class TrainImported(TrainingStage):
         total = texts.metadata.num_rows
         share, parts, seen = min(most or total, total), [], 0
         for shard in range(texts.num_row_groups):
-            part = texts.read_row_group(shard, ["id", "sentences", "originals", "references"])
+            part = texts.read_row_group(shard, ["id", *DOCUMENT_COLUMNS, "references"])
             part = part.append_column("labels", oracle.read_row_group(shard, ["labels"])[0])
             first, last = (math.ceil(row * share / total) for row in (seen, seen + len(part)))
             rows = [number * total // share - seen for number in range(first, last)]

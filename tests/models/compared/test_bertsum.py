@@ -45,6 +45,7 @@ def documents(count, seed):
         sentences[place] = "key " + sentences[place]
         labels = [at == place for at in range(len(sentences))]
         row = {"sentences": sentences, "originals": sentences, "labels": labels}
+        row |= {"kinds": [], "blocks": []}
         rows.append({"id": str(number), "references": [sentences[place]], **row})
     return pa.Table.from_pylist(rows)
 
