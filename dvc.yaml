@@ -56,6 +56,7 @@ stages:
       cmd: python -m latsum run predict_lead3@${item}
       params:
         - code.yaml: [predict_lead3]
+        - predict.words
       deps:
         - data/tokenize
       outs:
@@ -68,6 +69,7 @@ stages:
       params:
         - code.yaml: [score_lead3]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -82,6 +84,7 @@ stages:
       cmd: python -m latsum run predict_lead@${item}
       params:
         - code.yaml: [predict_lead]
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -95,6 +98,7 @@ stages:
       params:
         - code.yaml: [score_lead]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -109,6 +113,7 @@ stages:
       cmd: python -m latsum run predict_lexrank@${item}
       params:
         - code.yaml: [predict_lexrank]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -124,6 +129,7 @@ stages:
       params:
         - code.yaml: [score_lexrank]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -138,6 +144,7 @@ stages:
       cmd: python -m latsum run predict_textrank@${item}
       params:
         - code.yaml: [predict_textrank]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -153,6 +160,7 @@ stages:
       params:
         - code.yaml: [score_textrank]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -167,6 +175,7 @@ stages:
       cmd: python -m latsum run predict_shipped@${item}
       params:
         - code.yaml: [predict_shipped]
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -180,6 +189,7 @@ stages:
       params:
         - code.yaml: [score_shipped]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -194,6 +204,11 @@ stages:
       cmd: python -m latsum run predict_oracle@${item}
       params:
         - code.yaml: [predict_oracle]
+        - predict.words
+        - oracle.measures
+        - oracle.max_sentences
+        - oracle.search
+        - tokenize.language
       deps:
         - data/tokenize
         - data/oracle
@@ -207,6 +222,7 @@ stages:
       params:
         - code.yaml: [score_oracle]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -290,6 +306,7 @@ stages:
       cmd: python -m latsum run predict_extract@${item}
       params:
         - code.yaml: [predict_extract]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -306,6 +323,7 @@ stages:
       params:
         - code.yaml: [score_extract]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -343,6 +361,7 @@ stages:
       cmd: python -m latsum run predict_extract_marginal@${item}
       params:
         - code.yaml: [predict_extract_marginal]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -359,6 +378,7 @@ stages:
       params:
         - code.yaml: [score_extract_marginal]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -464,6 +484,7 @@ stages:
       cmd: python -m latsum run predict_latent@${item}
       params:
         - code.yaml: [predict_latent]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -480,6 +501,7 @@ stages:
       params:
         - code.yaml: [score_latent]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -531,6 +553,7 @@ stages:
       cmd: python -m latsum run predict_latent_control@${item}
       params:
         - code.yaml: [predict_latent_control]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -547,6 +570,7 @@ stages:
       params:
         - code.yaml: [score_latent_control]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -587,6 +611,7 @@ stages:
       cmd: python -m latsum run predict_latent_tuned@${item}
       params:
         - code.yaml: [predict_latent_tuned]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -603,6 +628,7 @@ stages:
       params:
         - code.yaml: [score_latent_tuned]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -632,6 +658,7 @@ stages:
       params:
         - code.yaml: [score_latent_compress]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -686,6 +713,7 @@ stages:
       cmd: python -m latsum run predict_expect@${item}
       params:
         - code.yaml: [predict_expect]
+        - predict.words
         - predict.trigram_blocking
       deps:
         - data/tokenize
@@ -700,6 +728,7 @@ stages:
       params:
         - code.yaml: [score_expect]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -740,6 +769,7 @@ stages:
       cmd: python -m latsum run predict_extract_cnn@${item}
       params:
         - code.yaml: [predict_extract_cnn]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -756,6 +786,7 @@ stages:
       params:
         - code.yaml: [score_extract_cnn]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -796,6 +827,7 @@ stages:
       cmd: python -m latsum run predict_summarunner@${item}
       params:
         - code.yaml: [predict_summarunner]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -812,6 +844,7 @@ stages:
       params:
         - code.yaml: [score_summarunner]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -864,6 +897,7 @@ stages:
       cmd: python -m latsum run predict_refresh@${item}
       params:
         - code.yaml: [predict_refresh]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -880,6 +914,7 @@ stages:
       params:
         - code.yaml: [score_refresh]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -920,6 +955,7 @@ stages:
       cmd: python -m latsum run predict_bertsum@${item}
       params:
         - code.yaml: [predict_bertsum]
+        - predict.words
         - predict.trigram_blocking
         - predict.sentences
         - tokenize.language
@@ -936,6 +972,7 @@ stages:
       params:
         - code.yaml: [score_bertsum]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -976,6 +1013,7 @@ stages:
       params:
         - code.yaml: [score_abstract]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -1028,6 +1066,7 @@ stages:
       params:
         - code.yaml: [score_pointer_coverage]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -1080,6 +1119,7 @@ stages:
       params:
         - code.yaml: [score_abstract_rl]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -1119,6 +1159,7 @@ stages:
       params:
         - code.yaml: [score_abstract_ml_rl]
         - score.engine
+        - predict.words
         - tokenize.language
       deps:
         - data/tokenize
@@ -1134,6 +1175,7 @@ stages:
       params:
         - code.yaml: [score_outside]
         - score.engine
+        - predict.words
         - tokenize.language
         - outside.path
       deps:
@@ -1151,6 +1193,7 @@ stages:
       - report.split
       - tokenize.language
       - tokenize.sentence_per_line
+      - predict.words
       - predict.trigram_blocking
       - predict.sentences
       - extractor.max_sentences
@@ -1183,6 +1226,11 @@ plots:
       x: F1
       y:
         results/plots/rouge.csv: system
+  - ROUGE by budget:
+      template: results/plots/by_system.json
+      x: words
+      y:
+        results/plots/budgets.csv: mean_f
   - Positions of picked sentences:
       template: results/plots/by_system.json
       x: sentence

@@ -136,6 +136,7 @@ outside:
   path: outside             # summaries made elsewhere: a table, or a folder of them
 
 predict:
+  words: null               # one budget for every system's summaries, in place of any number of sentences
   trigram_blocking: false   # true passes over a sentence that repeats three words
   sentences: 3              # for the systems that rank sentences; auto fits each one's on validation
 

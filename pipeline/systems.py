@@ -61,7 +61,7 @@ _BASELINES = [
         ("summaries.shipped:PredictShipped", SCORE),
         {"shipped": "summaries.params:ShippedParams"},
     ),
-    System("oracle", ("summaries.baselines:PredictOracle", SCORE)),
+    System("oracle", ("summaries.oracle:PredictOracle", SCORE)),
 ]
 
 _PAPER = [

@@ -56,7 +56,9 @@ def compare(
         from latsum.pipeline.exploring.scores import paired_scores
 
         places = _revisions(revs, is_one_system=first == second)
-        a, b = paired_scores([first, second], places, split, stale=stale)
+        a, b, notes = paired_scores([first, second], places, split, stale=stale)
+        for note in notes:
+            click.echo(note, err=True)
         if revs:
             first, second = map("{} in {}".format, (first, second), places)
 

@@ -85,6 +85,7 @@ def _show_extremes(
         open_results(stale=stale)  # which refuses a report that is stale or missing
         if not (system := read_best()["system"]):
             raise LatsumError("The run names no best system. Name one with --system.")
+    run = run.shared_by(system, *filter(None, [against]))
     own = run.row(system)
     if not (against := against or rival_of(run, system.partition("@")[0])):
         raise LatsumError(f"{system} has no baseline. Set runs.lead: [1], or use --against.")
@@ -97,6 +98,7 @@ def _show_extremes(
         if count:
             heading = (
                 f"The {word} {min(count, len(gains)):,} of {len(gains):,} {run.split} documents "
+                f"{'that both cover, ' if run.ids else ''}"
                 f"for {system} against {against}, by the mean F1 of ROUGE-1 / 2 / L"
             )
             click.echo(click.style(printable(heading), bold=True))

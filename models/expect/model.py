@@ -1,6 +1,6 @@
 """EXPECT as a model folder, and as a chooser of sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Self
 
@@ -51,6 +51,14 @@ class Expect(StoredModel):
             by_stem = dict(zip(map(stem, expected), expected.values(), strict=True))
             choices.append(Choice(picks, forecast.sentences, by_stem))
         return choices
+
+    def picker(self, documents: Sequence[Document]) -> Callable[[Length, slice], list[list[int]]]:
+        """For many lengths, and any rows of the documents, with one run of the network."""
+        forecasts = list(self.forecast([self.lexicon.encode(each.sentences) for each in documents]))
+        return lambda length, rows: [
+            decode(forecast, document, length, self.settings, self.trigram_blocking)
+            for forecast, document in zip(forecasts[rows], documents[rows], strict=True)
+        ]
 
     def expected_words(self, sentences: Sequence[str], forecast: Forecast) -> dict[str, float]:
         """The likeliest stems first, each as the document first spells it."""

@@ -1,10 +1,13 @@
 """A project's scores, for `results`, `compare` and `show`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from latsum.errors import LatsumError
 from latsum.pipeline.base.stage import Stage
@@ -22,11 +25,16 @@ from latsum.pipeline.staleness import Workspace
 from latsum.rouge.scores import Floats
 
 WAY_ROUND = "Or add --stale to read it as it is."
+_SCORED_ON = ("id", "references")
 
 
 class Scored(NamedTuple):
-    f: Floats  # [documents, measures]
+    f: Floats  # [documents, measures], with NaN for a document that it does not cover
     on: list[pa.ChunkedArray]  # the ids and the references
+
+    @property
+    def covered(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.f[:, 0])
 
     def compares_with(self, other: "Scored") -> bool:
         return all(map(pa.ChunkedArray.equals, self.on, other.on))
@@ -43,7 +51,7 @@ def open_results(
             return metrics, table_notes(metrics)
         workspace.require_current([] if stale else _scoring(workspace), WAY_ROUND)
         run = run_of(workspace, split or workspace.params["report"].split)
-        run.check_references(run.systems)
+        run.check_references(run.rows)
         metrics = metrics_of(run)
         return metrics, sample_notes(metrics)
 
@@ -60,14 +68,17 @@ def open_run(split: str, *, stale: bool) -> Run:
     run = run_of(workspace, split)
     if not run.column("oracle", "id").equals(run.column("tokenize", "id")):
         raise LatsumError("oracle was made from other documents. Run `dvc repro`.")
-    run.check_references(run.systems)
+    run.check_references(run.rows)
     return run
 
 
 def paired_scores(
     names: Sequence[str], revs: Sequence[str | None], split: str | None, *, stale: bool
-) -> tuple[Floats, Floats]:
-    """Two systems' F1s on each document. The default split is that of the first one's report."""
+) -> tuple[Floats, Floats, list[str]]:
+    """Two systems' F1s on each document that both cover, and notes on those documents.
+
+    The default split is that of the first one's report.
+    """
     found = []
     for name, rev in zip(names, revs, strict=True):
         with opened(rev=rev) as workspace:
@@ -76,7 +87,12 @@ def paired_scores(
     first, second = found
     if not first.compares_with(second):
         raise LatsumError("Those two were scored on different documents or references.")
-    return first.f, second.f
+    if not (shared := first.covered & second.covered).any():
+        raise LatsumError(f"No {split} document is covered by {' and by '.join(names)}.")
+    notes = [
+        f"Only the {shared.sum():,} of {len(shared):,} {split} documents that both cover count."
+    ]
+    return first.f[shared], second.f[shared], [] if shared.all() else notes
 
 
 def scored(workspace: Workspace, name: str, split: str, *, stale: bool) -> Scored:
@@ -88,9 +104,9 @@ def scored(workspace: Workspace, name: str, split: str, *, stale: bool) -> Score
     )
     workspace.require_current([] if stale else own, WAY_ROUND)
     run = run_of(workspace, split)
-    f = run.row(name).f
+    scores, on = run.shared_by(name).row(name), [run.column("tokenize", c) for c in _SCORED_ON]
     run.check_references([row])
-    return Scored(f, [run.column("tokenize", column) for column in ("id", "references")])
+    return Scored(replace(scores, ids=scores.ids and tuple(on[0].to_pylist())).f, on)
 
 
 def run_of(workspace: Workspace, split: str) -> Run:

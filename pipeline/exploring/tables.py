@@ -1,7 +1,7 @@
 """Open a project's tables in pandas. What is stale, or switched off, is refused."""
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -89,14 +89,14 @@ class _Sentences:
                 yield from self._reward_terms(self._table(stage))
         elif stage.title == "score_outside":
             for name in (Path(name) for name in tables if Path(name).name == self.split):
-                yield from self._picked(f"outside_{name.parent}{seed}", self._table(stage, name))
+                yield from self._picked_outside(f"outside_{name.parent}{seed}", stage, name)
         elif isinstance(stage, PredictStage):
-            yield from self._picked(stage.system + seed, self._table(stage))
+            yield from self._picked(stage.system + seed, self._table(stage).picks)
         elif (scores := self._table(stage).scores).notna().all():  # a function may give none
             yield f"{stage.system}{seed}_score", np.concatenate(scores)
 
-    def _table(self, stage: Stage, name: Path | None = None) -> "pd.DataFrame":
-        table = _read(stage, name.as_posix() if name else self.split, self.workspace.root)
+    def _table(self, stage: Stage) -> "pd.DataFrame":
+        table = _read(stage, self.split, self.workspace.root)
         whole = ["labels"] if stage.title == "rewards" else ["labels", "scores"]
         sizes = [
             table[name].map(len) for name in whole if name in table and table[name].notna().all()
@@ -107,8 +107,20 @@ class _Sentences:
             raise LatsumError(f"{stage.label} was made from other documents. Run `dvc repro`.")
         return table
 
-    def _picked(self, system: str, table: "pd.DataFrame") -> Iterator[tuple[str, Any]]:
-        rows = zip(table.picks, self.starts, strict=True)
+    def _picked_outside(self, system: str, stage: Stage, name: Path) -> Iterator[tuple[str, Any]]:
+        """Missing in the documents that it does not cover."""
+        import pandas as pd
+
+        table = _read(stage, name.as_posix(), self.workspace.root)
+        if not table.id.isin(self.documents.id).all():
+            raise LatsumError(f"{stage.label} was made from other documents. Run `dvc repro`.")
+        picks = dict(zip(table.id, table.picks, strict=True))
+        unknown = ~self.documents.id.isin(table.id).to_numpy().repeat(self.counts)
+        for column, picked in self._picked(system, map(picks.get, self.documents.id)):
+            yield column, pd.arrays.BooleanArray(picked, unknown) if unknown.any() else picked
+
+    def _picked(self, system: str, documents: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+        rows = zip(documents, self.starts, strict=True)
         places = [start + pick for picks, start in rows if picks is not None for pick in picks]
         if places:  # an abstractive system has none
             yield f"{system}_picked", np.isin(np.arange(self.counts.sum()), places)

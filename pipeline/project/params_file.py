@@ -43,7 +43,7 @@ _RARELY_SET = {
         "check_language",
         "candidates",
     ),
-    "warmup_steps",
+    *("warmup_steps", "plotted_words"),
     *("devices", "scheduler", "worker_wait", "checkpoint_seconds"),
 }
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
-from latsum.rouge.scores import Floats
+from latsum.pipeline.report.run import Run
+from latsum.rouge.scores import MEASURES, STATISTICS, Floats
 from latsum.rouge.terms import words
 
 DEEPEST_SENTENCE = 30
 LENGTH_GROUPS = 5
+
+_SCORES = [f"{measure}_{statistic}" for measure in MEASURES for statistic in STATISTICS]
+POINT = ["system", "budget", "words", "documents", "mean_f", *_SCORES]
 
 Picks = Sequence[Sequence[int]]
 
@@ -32,6 +37,24 @@ def score_by_length(summaries: Sequence[str], scores: Floats) -> tuple[list[floa
     lengths = np.array([len(summary.split()) for summary in summaries])
     groups = np.array_split(lengths.argsort(kind="stable"), min(LENGTH_GROUPS, len(lengths)))
     return [lengths[rows].mean() for rows in groups], [scores[rows].mean() for rows in groups]
+
+
+def by_budget(run: Run) -> dict[str, list[dict[str, Any]]]:
+    """Each system's points, as means over its seeds. The one with no budget is the table's own."""
+
+    def mean(system: str, seeds: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        means = {key: fmean(seed[key] for seed in seeds) for key in ("words", *_SCORES)}
+        mean_f = fmean(means[f"{measure}_f"] for measure in MEASURES)
+        point = {**seeds[0], **means, "system": system, "mean_f": mean_f}
+        return {key: point[key] for key in POINT}
+
+    return {
+        system: [
+            mean(system, points)
+            for points in zip(*(own.get("by_budget", []) for own in seeds.values()), strict=False)
+        ]
+        for system, seeds in run.totals(run.split).items()
+    }
 
 
 def repetition(summaries: Sequence[str], language: str) -> float:

@@ -38,7 +38,9 @@ class Commands:
     own_systems: Mapping[str, str] = field(default_factory=dict)  # what each imports
 
     def sentences(self, system: str) -> Sentences | None:
-        """The param of its length, if it has one."""
+        """The param of its length, if it has one and no budget overrides it."""
+        if self.predict.words:
+            return None
         if system in ("lexrank", "textrank", *self.own_systems) or _ranks_sentences(system):
             return self.predict.sentences
         return {"lead": self.lead.sentences, "shipped": self.shipped.sentences}.get(system)
@@ -51,9 +53,11 @@ class Commands:
         blocking = ["--trigram-blocking"] if self.predict.trigram_blocking else []
         count = fitted if self.sentences(system) == AUTO else self.sentences(system)
         length = ["--sentences", str(count)] if count else []
+        if self.predict.words:
+            length = ["--words", str(self.predict.words)]
         match system:
-            case "lead3":
-                return ["--model", "lead3", *language, *lines]
+            case "lead3" | "lead" if count is None:
+                return ["--model", "lead3", *length, *language, *lines]
             case "lead":
                 return ["--model", f"lead{count}", *language, *lines]
             case "lexrank" | "textrank":

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,9 +84,20 @@ def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) 
 
     ids, tokens = values("tokenize", "id"), values("tokenize", "sentences")
     highlights = list(map(highlights_of, values("tokenize", "references")))
+    covering = {name: replace(row, ids=tuple(ids)) for name, row in run.rows.items()}
+    summaries = [
+        {
+            name: _summary(row, at, tokens[at])
+            for name, row in covering.items()
+            if id_ in row.covered
+        }
+        for at, id_ in enumerate(ids)
+    ]
+    # Under a budget, the system `oracle` differs from the labels.
     picks = [
-        {name: system.picks[row] for name, system in run.systems.items()} | {"oracle": labelled}
-        for row, labelled in zip(rows, values("oracle", "picks"), strict=True)
+        {name: summary.picks for name, summary in own.items()}
+        | ({} if "oracle" in own else {"oracle": labelled})
+        for own, labelled in zip(summaries, values("oracle", "picks"), strict=True)
     ]
     kept = [
         sorted(set(range(len(sentences))[:most_sentences]).union(*picked.values()))
@@ -98,16 +110,13 @@ def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) 
     measure, heats = _heat(run, pairs)
 
     found = []
-    for at, (row, originals) in enumerate(zip(rows, values("tokenize", "originals"), strict=True)):
-        summaries = {
-            name: _summary(system, row, tokens[at]) for name, system in run.systems.items()
-        }
+    for at, originals in enumerate(values("tokenize", "originals")):
         sentences = [
             Sentence(n, originals[n], [name for name, own in picks[at].items() if n in own], heat)
             for n, heat in zip(kept[at], heats[at], strict=True)
         ]
         left_out = len(originals) - len(sentences)
-        found.append(Document(ids[at], highlights[at], summaries, sentences, left_out, measure))
+        found.append(Document(ids[at], highlights[at], summaries[at], sentences, left_out, measure))
     return found
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from latsum.pipeline.base.tables import open_table
 from latsum.pipeline.report import analysis
 from latsum.pipeline.report.best import mean_f
-from latsum.pipeline.report.metrics import Metrics
+from latsum.pipeline.report.metrics import Metrics, whole_split
 from latsum.pipeline.report.run import Run
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
@@ -30,6 +30,7 @@ def _plot(title: str, name: str, x: str, y: str, template: str) -> dict[str, Any
 # As `dvc.yaml` lists them.
 PLOTS = [
     _plot("ROUGE by system", "rouge", "F1", "system", "intervals"),
+    _plot("ROUGE by budget", "budgets", "words", "mean_f", "by_system"),
     _plot("Positions of picked sentences", "positions", "sentence", "percent", "by_system"),
     _plot("Summary lengths", "lengths", "tokens", "percent", "by_system"),
     _plot("Reward in training", "reward", "epoch", "reward", "by_system"),
@@ -48,7 +49,9 @@ def write_for_dvc(run: Run, metrics: Metrics, folder: Path) -> None:
     plots.mkdir()
     for template in _TEMPLATES.glob("*.json"):
         shutil.copyfile(template, plots / template.name)
-    _write(plots / "rouge.csv", "system measure F1 low high", _rouge(metrics))
+    _write(plots / "rouge.csv", "system measure F1 low high", _rouge(whole_split(metrics)))
+    points = [point for own in analysis.by_budget(run).values() for point in own]
+    _write(plots / "budgets.csv", " ".join(analysis.POINT), ([*p.values()] for p in points))
     _write(plots / "positions.csv", "system sentence percent", _positions(run))
     _write(plots / "lengths.csv", "system tokens percent", _lengths(run))
     _write(plots / "reward.csv", "system epoch reward", _rewards(run))

@@ -1,6 +1,7 @@
 """The report's figures."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
 
@@ -81,7 +82,7 @@ def _draw_curve(axes: Axes, curve: Mapping[str, Any], column: str) -> None:
 def position_charts(run: Run) -> Iterator[Chart]:
     lengths = pc.list_value_length(run.column("tokenize", "sentences")).to_pylist()
     every = {name: system.picks for name, system in run.systems.items()}
-    every["oracle"] = run.column("oracle", "picks").to_pylist()
+    every.setdefault("oracle", run.column("oracle", "picks").to_pylist())
     every.pop("latent_compress", None)  # they are LATENT's
     picks = {name: each for name, each in every.items() if any(each)}
     if not picks:
@@ -133,18 +134,47 @@ def repetition_chart(run: Run) -> Chart:
     return chart
 
 
+def budget_charts(run: Run) -> Iterator[Chart]:
+    # As with the intervals, the oracle would flatten the rest.
+    systems = {name: own for name, own in analysis.by_budget(run).items() if name != "oracle"}
+    if not any(len(points) > 1 for points in systems.values()):
+        return
+    for measure, title in zip(MEASURES, MEASURE_NAMES, strict=True):
+        chart = Chart(f"{title} F1 of each extractor at several budgets of words")
+        labels = {"xlabel": "mean words in a summary", "title": f"{title} F1"}
+        with _legend_below(chart, len(systems), **labels) as axes:
+            for name, points in systems.items():
+                x, y = ([point[key] for point in points] for key in ("words", f"{measure}_f"))
+                look = _looks(run)[name]
+                ring = look | {"fillstyle": "none", "markersize": 9, "linestyle": "none"}
+                (own,) = axes.plot(x[:1], y[:1], **ring)
+                (line,) = axes.plot(x[1:], y[1:], alpha=0.8, **look)
+                (line if x[1:] else own).set_label(short(name))
+        yield chart
+
+
 def _lines(chart: Chart, lines: Mapping[str, tuple[Any, Any]], run: Run, **labels: str) -> Chart:
+    with _legend_below(chart, len(lines), **labels) as axes:
+        for name, (x, y) in lines.items():
+            axes.plot(x, y, label=short(name), alpha=0.8, **_looks(run)[name])
+    return chart
+
+
+def _looks(run: Run) -> dict[str, dict[str, Any]]:
     """A system has the same look in every chart."""
     colours = (colormaps["tab10"](number) for number in cycle(range(10)))
     looks: dict[str, dict[str, Any]] = {
         name: {"color": next(colours), "marker": "os^"[number // 10 % 3], "markersize": 3}
         for number, name in enumerate(name for name in run.systems if name != "oracle")
     }
-    looks["oracle"] = {"color": INK, "linestyle": "--", "linewidth": 2, "zorder": 3}
-    with drawing(chart, 2.9 + _LEGEND_ROW_HEIGHT * -(-len(lines) // 2)) as (axes,):
-        for name, (x, y) in lines.items():
-            axes.plot(x, y, label=short(name), alpha=0.8, **looks[name])
+    return looks | {"oracle": {"color": INK, "linestyle": "--", "linewidth": 2, "zorder": 3}}
+
+
+@contextmanager
+def _legend_below(chart: Chart, entries: int, **labels: str) -> Iterator[Axes]:
+    with drawing(chart, 2.9 + _LEGEND_ROW_HEIGHT * -(-entries // 2)) as (axes,):
+        yield axes
         axes.set(**labels)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        axes.figure.legend(loc="outside lower center", ncols=2)
-    return chart
+        if entries:
+            axes.figure.legend(loc="outside lower center", ncols=2)

@@ -25,11 +25,15 @@ class Comparison(NamedTuple):
 
 
 def comparisons(run: Run, best: str | None) -> list[Comparison]:
-    """One family of tests: the best against all, all against the lead, LATENT against EXTRACT."""
+    """One family of tests: the best against all, all against the lead, LATENT against EXTRACT.
+
+    On a subset, `best` is the row that covers it, and nothing else is tested.
+    """
     systems, lead = run.systems, run.baseline
     wanted = [(best, name) for name in systems if best]
-    wanted += [(name, lead) for name in systems if lead]
-    wanted += [pair for pair in _PAPER_PAIRS if systems.keys() >= set(pair)]
+    if run.ids is None:
+        wanted += [(name, lead) for name in systems if lead]
+        wanted += [pair for pair in _PAPER_PAIRS if systems.keys() >= set(pair)]
     pairs: list[tuple[str, str]] = []
     for a, b in wanted:
         # A pair that was tested twice would make the correction harsher for all.

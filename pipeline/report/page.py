@@ -7,12 +7,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from latsum.pipeline.report import figures
+from latsum.pipeline.report import analysis, figures
 from latsum.pipeline.report.best import best_notes
 from latsum.pipeline.report.corpus import describe_corpus
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
-from latsum.pipeline.report.metrics import Metrics
+from latsum.pipeline.report.metrics import Metrics, tables_of, whole_split
 from latsum.pipeline.report.run import Run
 from latsum.pipeline.report.table_files import Papers, caption, f_and_spread
 from latsum.rouge import significance
@@ -39,16 +39,25 @@ def render_page(
     groups = rows_to_show(run, best["system"])
     rows = sorted(set(chain(*groups.values())))
     shown = dict(zip(rows, documents(run, rows, MOST_SENTENCES), strict=True))
+    tables, whole = tables_of(metrics), whole_split(metrics)
     return templates.get_template("page.html").render(
         run=run,
         measures=dict(zip(MEASURES, MEASURE_NAMES, strict=True)),
         metrics=metrics,
+        tables=tables,
         published=published,
         caption=caption(metrics, published),
-        comparisons=comparisons(run, best["system"]),
+        tests={
+            table.heading: comparisons(run.subsets[table.subset], table.subset)
+            if table.subset
+            else comparisons(run, best["system"])
+            for table in tables
+        },
         best_notes=list(best_notes(best)),
         test=significance,
-        scores=list(figures.score_charts(metrics, published)),
+        scores=list(figures.score_charts(whole, published)) if whole else [],
+        budgets=list(figures.budget_charts(run)),
+        plotted=next((own[0]["documents"] for own in analysis.by_budget(run).values() if own), 0),
         curves=list(figures.curve_charts(run)),
         analysis=[
             *figures.position_charts(run),

@@ -15,6 +15,9 @@ def published_scores(run: Run) -> dict[str, Published]:
     ids = "\n".join(sorted(run.column("tokenize", "id").to_pylist()))
     if hashlib.sha256(ids.encode()).hexdigest() != _TEST_IDS_SHA256 or run.language != "en":
         return {}
+    # A paper's summaries had a length of their own.
+    if any("budget" in own for seeds in run.totals(run.split).values() for own in seeds.values()):
+        return {}
     if any("@entity" in group[0] for group in run.column("tokenize", "references").to_pylist()):
         return {}
     return {name: PUBLISHED[name] for name in run.systems if name in PUBLISHED}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from latsum.errors import LatsumError
 from latsum.pipeline.base.tables import open_table, split_file
@@ -22,12 +23,21 @@ class Row:
     """A row of the table."""
 
     tables: Mapping[int, Path]  # each seed's scores
+    ids: tuple[str, ...] | None = None  # the documents to read, if not all of its own
+
+    def read(self, seed: int, *columns: str) -> pa.Table:
+        table = open_table(self.tables[seed]).read(list({"id", *columns}))
+        return only(self.ids, table).select(columns)
+
+    @cached_property
+    def covered(self) -> frozenset[str]:
+        return frozenset(self.read(next(iter(self.tables)), "id")["id"].to_pylist())
 
     @cached_property
     def f_by_seed(self) -> Floats:
         """[seeds, documents, measures]"""
         columns = [f"{measure}_f" for measure in MEASURES]
-        tables = (open_table(file).read(columns) for file in self.tables.values())
+        tables = (self.read(seed, *columns) for seed in self.tables)
         return np.array([[table[name].to_numpy() for name in columns] for table in tables]).mT
 
     @property
@@ -47,8 +57,14 @@ class Row:
     @cached_property
     def _first(self) -> pa.Table:
         """Without the references, which are as long and the same for every system."""
-        table = open_table(next(iter(self.tables.values())))
-        return table.read(["summary", "picks"])
+        return self.read(next(iter(self.tables)), "summary", "picks")
+
+
+def only(ids: Sequence[str] | None, table: pa.Table) -> pa.Table:
+    """Those documents' rows, which are null where the table has none."""
+    if ids is None:
+        return table
+    return table.take(pc.index_in(pa.array(ids, pa.string()), table["id"].combine_chunks()))
 
 
 @dataclass(frozen=True)
@@ -58,6 +74,7 @@ class Run:
     seeds: Mapping[str, Sequence[int]]
     split: str
     language: str
+    ids: tuple[str, ...] | None = None  # the documents that count, if not the whole split
 
     @cached_property
     def score_folders(self) -> dict[str, dict[int, Path]]:
@@ -72,8 +89,8 @@ class Run:
         return rows
 
     @cached_property
-    def systems(self) -> dict[str, Row]:
-        """The rows that cover the split."""
+    def rows(self) -> dict[str, Row]:
+        """Those that have any of the split, each with all that it has."""
         tables = {
             name: {seed: split_file(folder, self.split) for seed, folder in seeds.items()}
             for name, seeds in self.score_folders.items()
@@ -84,8 +101,42 @@ class Run:
             if all(file.exists() for file in files.values())
         }
 
+    @cached_property
+    def systems(self) -> dict[str, Row]:
+        """The rows that cover all the documents, and so compare with each other."""
+        ids = self.column("tokenize", "id").to_pylist()
+        return {
+            name: replace(row, ids=self.ids)
+            for name, row in self.rows.items()
+            if name in self.seeds or row.covered.issuperset(ids)
+        }
+
+    @cached_property
+    def subsets(self) -> dict[str, "Run"]:
+        """For each outside row that covers only a part of the split, the run on that part."""
+        return {name: self.shared_by(name) for name in self.rows if name not in self.systems}
+
+    def shared_by(self, *names: str) -> "Run":
+        """The run on the documents that all those rows cover."""
+        systems = (name.partition("@")[0] for name in names)
+        partial = [self.rows[name] for name in systems if name in self.rows.keys() - self.systems]
+        if not partial:
+            return self
+        ids = self.column("tokenize", "id").to_pylist()
+        if not (shared := [id_ for id_ in ids if all(id_ in row.covered for row in partial)]):
+            raise LatsumError(f"No {self.split} document is covered by {' and by '.join(names)}.")
+        return replace(self, ids=tuple(shared))
+
     def totals(self, split: str) -> dict[str, dict[int, Any]]:
-        """The averages of each row that covers a split, by seed."""
+        """The averages of each row that covers the whole of a split, by seed."""
+        return {
+            name: seeds
+            for name, seeds in self.stored_totals(split).items()
+            if not any("split_documents" in totals for totals in seeds.values())
+        }
+
+    def stored_totals(self, split: str) -> dict[str, dict[int, Any]]:
+        """Each row's averages over what it has of a split, by seed."""
 
         def read(scores: Path) -> Any:
             folder = self.places["totals"] / scores.relative_to(self.places["score"])
@@ -112,12 +163,12 @@ class Run:
         if system not in self.systems:
             raise LatsumError(
                 f"{system} is not a system with {self.split} scores. "
-                f"Those are: {', '.join(self.systems) or 'none'}."
+                f"Those are: {', '.join(self.rows) or 'none'}."
             )
         tables = self.systems[system].tables
         if not (chosen := {n: file for n, file in tables.items() if seed in ("", str(n))}):
             raise LatsumError(f"{system} has no seed {seed}, only {', '.join(map(str, tables))}.")
-        return Row(chosen)
+        return replace(self.systems[system], tables=chosen)
 
     @cached_property
     def models(self) -> dict[str, dict[int, Path]]:
@@ -136,8 +187,11 @@ class Run:
         """Scores compare only on the same documents and references."""
         wanted = [self.column("tokenize", name) for name in ("id", "references")]
         for name in names:
-            for file in self.systems[name].tables.values():
-                table = open_table(file).read(["id", "references"])
+            if name not in self.systems:
+                self.shared_by(name).check_references([name])
+                continue
+            for seed in self.rows[name].tables:
+                table = self.systems[name].read(seed, "id", "references")
                 if not all(map(pa.ChunkedArray.equals, table.columns, wanted)):
                     raise LatsumError(
                         f"{name} was scored on other documents or references than those in "
@@ -145,4 +199,5 @@ class Run:
                     )
 
     def column(self, stage: str, name: str) -> pa.ChunkedArray:
-        return open_table(split_file(self.places[stage], self.split)).read([name])[name]
+        table = open_table(split_file(self.places[stage], self.split))
+        return only(self.ids, table.read(list({"id", name})))[name]

@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from latsum.pipeline.report.metrics import Metrics, sample_notes
+from latsum.pipeline.report.metrics import Metrics, Table, sample_notes, tables_of
 from latsum.pipeline.systems import Published
 from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
@@ -23,8 +23,10 @@ def f_and_spread(measure: Mapping[str, float]) -> str:
     return f"{measure['f']:.2f}{spread}"
 
 
-def caption(metrics: Metrics, published: Papers) -> list[str]:
-    first, signature, *warnings = sample_notes(metrics)
+def caption(metrics: Metrics, published: Papers, table: Table | None = None) -> list[str]:
+    """Of the first table, unless another is given."""
+    first, signature, *warnings = sample_notes(metrics, table)
+    published = {} if table and table.subset else published
     notes = [first, "Tokens is a summary's mean length."]
     if any(row["seeds"] > 1 for row in metrics.values()):
         notes.append("With several seeds, each figure is their mean, and ± is their deviation.")
@@ -37,15 +39,18 @@ def caption(metrics: Metrics, published: Papers) -> list[str]:
 
 def as_markdown(metrics: Metrics, published: Papers) -> str:
     text = ""
-    for headings, *rows in (_f_table(metrics, published), _precision_table(metrics)):
-        rule = ["---", *["---:"] * (len(headings) - 1)]
-        named = [[f"`{name}`", *cells] for name, *cells in rows]
-        text += "".join(f"| {' | '.join(row)} |\n" for row in [headings, rule, *named]) + "\n"
+    for table in tables_of(metrics):
+        for headings, *rows in _grids(table, published).values():
+            rule = ["---", *["---:"] * (len(headings) - 1)]
+            named = [[f"`{name}`", *cells] for name, *cells in rows]
+            if table.subset:
+                text += f"{table.heading.replace(table.subset, f'`{table.subset}`')}:\n\n"
+            text += "".join(f"| {' | '.join(row)} |\n" for row in [headings, rule, *named]) + "\n"
     return text + "\n".join(caption(metrics, published)) + "\n"
 
 
 def as_latex(metrics: Metrics, published: Papers) -> str:
-    def table(cells: list[list[str]], words: str, label: str) -> list[str]:
+    def environment(cells: list[list[str]], words: str, label: str) -> list[str]:
         headings, *rows = (" & ".join(row).translate(_LATEX) + r" \\" for row in cells)
         columns = "l" + "r" * (len(cells[0]) - 1)
         return [
@@ -58,30 +63,43 @@ def as_latex(metrics: Metrics, published: Papers) -> str:
             r"\end{table*}",
         ]
 
-    lines = [
-        r"% Needs \usepackage{booktabs}",
-        *table(_f_table(metrics, published), " ".join(caption(metrics, published)), "rouge"),
-        *table(_precision_table(metrics), "ROUGE precision and recall.", "rouge-precision"),
-    ]
+    lines = [r"% Needs \usepackage{booktabs}"]
+    for number, table in enumerate(tables_of(metrics)):
+        own = caption(metrics, published, table)
+        words = {"rouge": " ".join(own), "rouge-precision": "ROUGE precision and recall."}
+        for label, cells in _grids(table, published).items():
+            heading = f"{table.heading}. " * bool(table.subset)
+            lines += environment(cells, heading + words[label], label + f"-{number}" * bool(number))
     return "\n".join(lines).replace("–", "--") + "\n"
 
 
 def as_csv(metrics: Metrics, published: Papers) -> str:
     rows = []
-    for name, row in metrics.items():
-        cells: dict[str, Any] = {"system": name}
-        cells |= {f"{m}_{key}": row[m].get(key) for m in MEASURES for key in _STATISTICS}
-        cells |= {key: row[key] for key in _COLUMNS}
-        if published:
-            paper = published.get(name)
-            cells |= {f"published_{m}_f": paper and paper.f[i] for i, m in enumerate(MEASURES)}
-            cells["published_is_anonymized"] = paper and paper.is_anonymized
-        rows.append(cells)
+    for table in tables_of(metrics):
+        for name, row in table.rows.items():
+            cells: dict[str, Any] = {"system": name}
+            if any("same_documents" in each for each in metrics.values()):
+                cells["subset"] = table.subset
+            cells |= {f"{m}_{key}": row[m].get(key) for m in MEASURES for key in _STATISTICS}
+            cells |= {key: row[key] for key in _COLUMNS}
+            if published:
+                paper = None if table.subset else published.get(name)
+                cells |= {f"published_{m}_f": paper and paper.f[i] for i, m in enumerate(MEASURES)}
+                cells["published_is_anonymized"] = paper and paper.is_anonymized
+            rows.append(cells)
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
+
+
+def _grids(table: Table, published: Papers) -> dict[str, list[list[str]]]:
+    """By their labels in LaTeX."""
+    return {
+        "rouge": _f_table(table.rows, {} if table.subset else published),
+        "rouge-precision": _precision_table(table.rows),
+    }
 
 
 def _f_table(metrics: Metrics, published: Papers) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """EXPECT's stages: train it, store its forecasts, and pick the best expected ROUGE."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -17,8 +17,9 @@ from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, TextParams
+from latsum.pipeline.stages.summaries.length import Picker, SizedStage
 from latsum.pipeline.stages.summaries.params import BlockingParams
-from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA, ChoosingStage
+from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
 from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
@@ -139,14 +140,14 @@ class RankExpect(ShardedStage):
             }
 
 
-class PredictExpect(ChoosingStage):
+class PredictExpect(SizedStage):
     sections = {"predict": BlockingParams}
     inputs = {"documents": Tokenize, "model": TrainExpect}
 
-    def chooser(self, shard: Shard) -> "Expect":
+    def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
         from latsum.models.expect.model import Expect
         from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
         model.trigram_blocking = self.params(BlockingParams).trigram_blocking
-        return model
+        return model.picker(documents)

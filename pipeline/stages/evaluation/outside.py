@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 
+from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.summaries import read_summaries, summary_files
 from latsum.errors import LatsumError
 from latsum.pipeline.base.tables import split_file, stream_column
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.evaluation.score import Score
+from latsum.pipeline.stages.evaluation.score import Score, Summaries
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
 from latsum.rouge.scores import Prepared
 from latsum.section import Section
+from latsum.text.characters import normalise_letters
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +46,12 @@ class ScoreOutside(Score):
         for name, splits in rows.items():
             self.score_splits(splits, folder, name)
 
-    def picks(self, summaries: list[str], split: str) -> list[list[int]]:
-        return list(map(extracted, self.stream("documents", split, "sentences"), summaries))
+    def picks(self, summaries: list[str], split: str, covered: list[bool]) -> list[list[int]]:
+        documents = compress(self.stream("documents", split, "sentences"), covered)
+        return list(map(extracted, documents, summaries))
+
+    def sources_of(self, summaries: list[str], split: str) -> list[str]:
+        return [normalise_letters(marks_as_breaks(summary)) for summary in summaries]
 
     def prepare(
         self, ids: list[str], summaries: list[str], references: list[list[str]], language: str
@@ -71,23 +78,23 @@ def _letters(text: str) -> str:
 
 def by_split(
     given: Mapping[str, str], ids: Mapping[str, Sequence[str]], file: Path
-) -> dict[str, list[str]]:
-    """Only whole splits: a score on other documents would not compare with the other rows."""
-    found = {}
+) -> dict[str, Summaries]:
+    """Each split that the file covers any of."""
+    found: dict[str, Summaries] = {}
     for split, wanted in ids.items():
         missing = [id_ for id_ in wanted if id_.strip() not in given]
-        if not missing:
-            found[split] = [given[id_.strip()] for id_ in wanted]
-        elif len(missing) < len(wanted):
-            raise LatsumError(
-                f"{file} lacks {len(missing):,} of the {len(wanted):,} {split} documents, such as "
-                f"the id {missing[0]!r}. Give a summary for all of a split, or for none of it."
+        if len(missing) < len(wanted):
+            found[split] = [given.get(id_.strip()) for id_ in wanted]
+        if 0 < len(missing) < len(wanted):
+            logger.warning(
+                "%s lacks %s of the %s %s documents, such as the id %r. Only the rest count.",
+                *(file, f"{len(missing):,}", f"{len(wanted):,}", split, missing[0]),
             )
     if not found:
         raise LatsumError(
             f"No id in {file} is that of a validation or test document. Its first is "
             f"{next(iter(given))!r}, and the test split's first is {ids['test'][0]!r}."
         )
-    if unused := len(given) - sum(map(len, found.values())):
+    if unused := len(given.keys() - {id_.strip() for own in ids.values() for id_ in own}):
         logger.warning("%s: %d ids are in neither validation nor test. Not scored.", file, unused)
     return found

@@ -90,7 +90,7 @@ class Report(Stage):
             self.params(ReportParams).split,
             self.params(TextParams).language,
         )
-        run.check_references(run.systems)
+        run.check_references(run.rows)
         metrics, best_file = metrics_of(run), folder / BEST_FILE.name
         (folder / METRICS_FILE.name).write_text(json.dumps(metrics, indent=2) + "\n")
         best = self._best(run)

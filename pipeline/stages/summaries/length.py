@@ -1,10 +1,9 @@
-"""A summary's number of sentences: the one in `params.yaml`, or the best on validation."""
+"""A summary's length: a budget of words, a number of sentences, or the best one on validation."""
 
 import json
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from latsum.models.extractive.choosing import Document, Length, Ranker, join_sentences
 from latsum.pipeline.base.shards import Shard
@@ -12,15 +11,17 @@ from latsum.pipeline.base.stage import Inputs
 from latsum.pipeline.base.tables import Row, open_table, split_file
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, LanguageParams
-from latsum.pipeline.stages.summaries.params import AUTO, Sentences
+from latsum.pipeline.stages.summaries.budgets import DOCUMENTS_PLOTTED, budgets_around, spread
+from latsum.pipeline.stages.summaries.params import AUTO, BudgetParams, Sentences
 from latsum.pipeline.stages.summaries.predict import PredictStage
 from latsum.whole_files import write_whole
 
 DOCUMENTS_TRIED = 200
 _TRIES_PAST_THE_BEST = 3
 
-# From a length to each document's picks.
-Picker = Callable[[Length], Sequence[Sequence[int]]]
+# From a length and some of its documents to each one's picks.
+Picker = Callable[[Length, slice], Sequence[Sequence[int]]]
+_ALL = slice(None)
 
 
 def best_length(
@@ -60,33 +61,58 @@ def _words(texts: Sequence[str]) -> int:
 
 def ranking_once(ranker: Ranker, documents: Sequence[Document]) -> Picker:
     scores = ranker.score(documents)
-    ranked = replace(ranker, score=lambda _: scores)
-    return lambda length: [choice.picks for choice in ranked.choose(documents, length)]
+
+    def pick(length: Length, rows: slice) -> list[list[int]]:
+        ranked = replace(ranker, score=lambda _: scores[rows])
+        return [choice.picks for choice in ranked.choose(documents[rows], length)]
+
+    return pick
 
 
 class SizedStage(PredictStage):
-    """Its system is told how many sentences to pick. It must declare `tokenize.language`."""
+    """Its system picks sentences to a length.
+
+    It must declare `BudgetParams` or a subclass as `predict`, and for `auto`, `tokenize.language`.
+    """
 
     inputs: ClassVar[Inputs] = {"documents": Tokenize}
     may_choose: ClassVar[bool] = False
 
     def sentences(self) -> Sentences | None:
-        """Its param."""
-        raise NotImplementedError
+        """Its param. With none, the system chooses."""
+        return None
 
     def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
         """For those rows of a shard. It is called with many lengths, so the model runs once."""
         raise NotImplementedError
 
     def rows(self, shard: Shard) -> Iterator[Row]:
-        length = self.length().sentences
-        return ({**row, "length": length} for row in super().rows(shard))
-
-    def picks(self, shard: Shard) -> Sequence[Sequence[int]]:
         documents = list(map(Document.of, *shard.read("documents", *DOCUMENT_COLUMNS)))
-        return self.picker(shard, slice(None), documents)(self.length())
+        length, pick = self.length(), self.picker(shard, _ALL, documents)
+        budgets, plotted = self._plotted_budgets(), self._spread(DOCUMENTS_PLOTTED, shard)
+        by_document = zip(*(pick(Length(words=words), plotted) for words in budgets), strict=True)
+        curves = dict(zip(range(len(documents))[plotted], by_document, strict=bool(budgets)))
+        for number, row in enumerate(self.extracts(shard, pick(length, _ALL))):
+            curve = {"budgets": budgets, "picks_by_budget": curves.get(number)}
+            yield {**row, "length": length.sentences, **(curve if number in curves else {})}
+
+    @property
+    def _budgets(self) -> BudgetParams:
+        return cast(BudgetParams, self.params(self.section_types()["predict"]))
+
+    def _plotted_budgets(self) -> list[int]:
+        if (budgets := self._budgets.plotted_words) != AUTO:
+            return sorted(set(budgets))
+        return budgets_around(self.stream("documents", "validation", "references"))
+
+    def _spread(self, most: int, shard: Shard) -> slice:
+        table = open_table(split_file(self.path("documents"), shard.split)).metadata
+        start = sum(table.row_group(index).num_rows for index in range(shard.index))
+        return spread(most, table.num_rows, start)
 
     def length(self) -> Length:
+        if words := self._budgets.words:
+            return Length(words=words)
         if (sentences := self.sentences()) != AUTO:
             return Length(sentences)
         # Shards may run in several processes. Each would find the same.
@@ -96,13 +122,10 @@ class SizedStage(PredictStage):
         return Length(json.loads(file.read_bytes()))
 
     def _fitted_length(self) -> Length:
-        table = open_table(split_file(self.path("documents"), "validation"))
-        step = math.ceil(table.metadata.num_rows / DOCUMENTS_TRIED)
-        parts, references, seen = [], [], 0
+        parts, references = [], []
         for shard in self.shards("validation"):
             columns = shard.read("documents", *DOCUMENT_COLUMNS, "references")
-            # From all through the split, since a corpus is often sorted by its source or date.
-            rows, seen = slice(-seen % step, None, step), seen + len(columns[0])
+            rows = self._spread(DOCUMENTS_TRIED, shard)
             sentences, *others, groups = (column[rows] for column in columns)
             documents = list(map(Document.of, sentences, *others))
             parts.append((sentences, self.picker(shard, rows, documents)))
@@ -110,7 +133,9 @@ class SizedStage(PredictStage):
 
         def summarize(length: Length) -> list[str]:
             return [
-                text for texts, pick in parts for text in map(join_sentences, texts, pick(length))
+                text
+                for texts, pick in parts
+                for text in map(join_sentences, texts, pick(length, _ALL))
             ]
 
         language = self.params(LanguageParams).language

@@ -2,16 +2,20 @@
 
 from typing import Annotated, Final, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from latsum.section import Section
 
 AUTO: Final = "auto"
 
 
+def _is_a_count(value: object) -> bool:
+    return type(value) is int and 0 < value < 2**31
+
+
 def _is_a_length(value: object) -> object:
     """Pydantic would give a message for each side of the union."""
-    if value != AUTO and not (type(value) is int and 0 < value < 2**31):
+    if value != AUTO and not _is_a_count(value):
         raise ValueError("should be a whole number from 1 up, or auto")
     return value
 
@@ -19,7 +23,23 @@ def _is_a_length(value: object) -> object:
 Sentences = Annotated[int | Literal["auto"], BeforeValidator(_is_a_length)]
 
 
-class BlockingParams(Section):
+def _are_budgets(value: object) -> object:
+    if value != AUTO and not (isinstance(value, list) and all(map(_is_a_count, value))):
+        raise ValueError("should be a list of whole numbers from 1 up, or auto")
+    return value
+
+
+class WordsParams(Section):
+    words: Annotated[int, Field(gt=0, lt=2**31)] | None = None
+    """one budget for every system's summaries, in place of any number of sentences"""
+
+
+class BudgetParams(WordsParams):
+    plotted_words: Annotated[list[int] | Literal["auto"], BeforeValidator(_are_budgets)] = AUTO
+    """the budgets at which the report plots each extractor; auto goes by the references"""
+
+
+class BlockingParams(BudgetParams):
     trigram_blocking: bool = False
     """true passes over a sentence that repeats three words"""
 

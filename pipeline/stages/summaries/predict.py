@@ -1,16 +1,12 @@
 """The tables that every system's `rank` and `predict` stages write."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
 
 import pyarrow as pa
 
-from latsum.models.extractive.choosing import Chooser, Document, Length, join_sentences
+from latsum.models.extractive.choosing import join_sentences
 from latsum.pipeline.base.shards import Shard, ShardedStage
-from latsum.pipeline.base.stage import Inputs
 from latsum.pipeline.base.tables import INDICES, TEXTS, Row
-from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS
 
 EVALUATED_SPLITS = ("validation", "test")
 _NUMBERS = pa.list_(pa.float64())
@@ -39,6 +35,8 @@ class PredictStage(ShardedStage):
             "summary": pa.string(),
             "original": pa.string(),
             "length": pa.int32(),
+            "budgets": INDICES,
+            "picks_by_budget": pa.list_(INDICES),
         }
     )
 
@@ -47,8 +45,11 @@ class PredictStage(ShardedStage):
         raise NotImplementedError
 
     def rows(self, shard: Shard) -> Iterator[Row]:
+        return self.extracts(shard, self.picks(shard))
+
+    def extracts(self, shard: Shard, picked: Iterable[Sequence[int]]) -> Iterator[Row]:
         columns = shard.read("documents", "id", "sentences", "originals")
-        for id_, sentences, originals, picks in zip(*columns, self.picks(shard), strict=True):
+        for id_, sentences, originals, picks in zip(*columns, picked, strict=True):
             # A hard-wrapped sentence holds line breaks, and here a line is a sentence.
             unwrapped = (" ".join(originals[pick].split()) for pick in picks)
             yield {
@@ -57,16 +58,3 @@ class PredictStage(ShardedStage):
                 "summary": join_sentences(sentences, picks),
                 "original": "\n".join(unwrapped),
             }
-
-
-class ChoosingStage(PredictStage):
-    """Its system chooses the sentences and their number, as it does in `latsum summarize`."""
-
-    inputs: ClassVar[Inputs] = {"documents": Tokenize}
-
-    def chooser(self, shard: Shard) -> Chooser:
-        raise NotImplementedError
-
-    def picks(self, shard: Shard) -> Iterable[Sequence[int]]:
-        documents = list(map(Document.of, *shard.read("documents", *DOCUMENT_COLUMNS)))
-        return [choice.picks for choice in self.chooser(shard).choose(documents, Length())]

@@ -7,11 +7,11 @@ from latsum.models.shipped import SHIPPED, SHIPPED_FILES
 from latsum.pipeline.base.shards import Shard
 from latsum.pipeline.stages.corpus.tokenized import LanguageParams
 from latsum.pipeline.stages.summaries.length import Picker, SizedStage
-from latsum.pipeline.stages.summaries.params import Sentences, ShippedParams
+from latsum.pipeline.stages.summaries.params import BudgetParams, Sentences, ShippedParams
 
 
 class PredictShipped(SizedStage):
-    sections = {"shipped": ShippedParams, "tokenize": LanguageParams}
+    sections = {"shipped": ShippedParams, "predict": BudgetParams, "tokenize": LanguageParams}
     package_files = SHIPPED_FILES
     may_choose = True
 
@@ -19,15 +19,9 @@ class PredictShipped(SizedStage):
         return self.params(ShippedParams).sentences
 
     def picker(self, shard: Shard, rows: slice, documents: Sequence[Document]) -> Picker:
-        from latsum.models.expect.decoding import decode
         from latsum.models.expect.model import Expect
         from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
         model = model.in_language(self.params(LanguageParams).language)
-        encoded = [model.lexicon.encode(document.sentences) for document in documents]
-        forecasts = list(model.forecast(encoded))
-        return lambda length: [
-            decode(forecast, document, length, model.settings, blocking=False)
-            for forecast, document in zip(forecasts, documents, strict=True)
-        ]
+        return model.picker(documents)

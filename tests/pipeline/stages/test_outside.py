@@ -80,7 +80,6 @@ def test_a_faulty_file_is_refused_with_its_cause(project, lead3):
 
     assert "holds no table" in refusal()
     for table, cause in [
-        (lead3[1:], f"test documents, such as the id {lead3.id.iloc[0]!r}"),
         (pd.concat([lead3, lead3[:1]]), "appears twice"),
         (lead3.assign(id=range(len(lead3))), "No id in"),
         (lead3.assign(id=""), "has no id"),
