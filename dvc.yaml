@@ -13,6 +13,7 @@ stages:
       - download.path
       - download.encoding
       - download.document_column
+      - download.file_column
       - download.summary_column
       - download.id_column
       - download.validation_share

@@ -31,6 +31,7 @@ download:
   path: data/sample
   encoding: utf-8
   document_column: article
+  file_column: null         # in its place, a column that names PDF, DOCX, HTML or text files within `path`
   summary_column: highlights # or a list of columns, for several references
   id_column: id             # null to make ids
   validation_share: 0.1     # these three draw the splits that the corpus lacks

@@ -25,6 +25,11 @@ stale_option = click.option(
 )
 @click.option("--document-column", metavar="C", help="The column of documents.")
 @click.option(
+    "--file-column",
+    metavar="C",
+    help="In its place, a column that names PDF, DOCX, HTML or text files.",
+)
+@click.option(
     "--summary-column",
     "summary_columns",
     metavar="C",

@@ -1,12 +1,23 @@
 """A corpus as tables: one, or a folder of them."""
 
 import logging
+import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from latsum.corpus.documents.files import is_document
 from latsum.corpus.formats.rows import Row
 from latsum.corpus.formats.tables import read_rows
+from latsum.corpus.named_files import (
+    UNREADABLE,
+    DocumentStore,
+    as_spelt_on_disk,
+    check_named_file,
+    file_name,
+    place_in_corpus,
+)
 from latsum.corpus.records import SPLITS, Example, Split, is_blank
 from latsum.corpus.sources import Corpus, given_splits
 from latsum.corpus.splits import SplitFile, split_called
@@ -30,15 +41,34 @@ class Columns:
     summaries: Sequence[str]
     id: str | None = None  # a table may lack it
     split: str | None = None
+    names_files: bool = False  # `document` holds a file's name, and not its text
 
 
-def table_source(name: str, tables: Sequence[SplitFile], columns: Columns, encoding: str) -> Corpus:
+def table_source(
+    name: str,
+    tables: Sequence[SplitFile],
+    columns: Columns,
+    encoding: str,
+    watched: Path | None = None,
+) -> Corpus:
+    """With `watched`, the files that the tables name are read from that folder alone."""
+    store = DocumentStore(encoding) if columns.names_files else None
+
     def examples() -> Iterator[Example]:
+        named = Counter[str]()
         for table in tables:
-            yield from _examples(table, columns, encoding)
+            for row, example in _examples(table, columns, encoding):
+                if store and (file := file_name(row, columns.document)):
+                    named[file] += 1
+                    if not (columns.id and row.text(columns.id).strip()):
+                        repeat = f" ({named[file]})" if named[file] > 1 else ""
+                        example = replace(example, id=file + repeat)
+                    example = _with_file(example, _locate(file, row, table, watched), store)
+                yield example
 
     if columns.split:
-        return Corpus(name, examples, given_splits(example.split for example in examples()))
+        rows = (example for table in tables for _, example in _examples(table, columns, encoding))
+        return Corpus(name, examples, given_splits(example.split for example in rows))
     for table in tables:
         if table.split:
             logger.info("Reading %s as %s", table.name, table.split)
@@ -65,19 +95,42 @@ def split_tables(folder: Path) -> list[SplitFile]:
     return tables
 
 
-def _examples(table: SplitFile, columns: Columns, encoding: str) -> Iterator[Example]:
+def _locate(file: str, row: Row, table: SplitFile, watched: Path | None) -> Path:
+    beside = as_spelt_on_disk(table.path.parent / file)
+    path = as_spelt_on_disk(watched / place_in_corpus(file, table.name)) if watched else beside
+    if os.path.isfile(beside) and not os.path.isfile(path):  # noqa: PTH113
+        raise LatsumError(
+            f"{row.place}: {file} lies outside {watched}, or is not named from the table's "
+            "folder, so DVC would miss a change to it. Move it there, or use `latsum init`."
+        )
+    check_named_file(path, file, row.place)
+    return path
+
+
+def _with_file(example: Example, path: Path, store: DocumentStore) -> Example:
+    if (document := store.read(path)) is None:
+        return replace(example, exclusion=UNREADABLE)
+    return replace(
+        example, document=document.text, blocks=document.blocks if is_document(path) else None
+    )
+
+
+def _examples(table: SplitFile, columns: Columns, encoding: str) -> Iterator[tuple[Row, Example]]:
     required = [columns.document, *columns.summaries, *filter(None, [columns.split])]
     optional = [columns.id] if columns.id else []
     for row in read_rows(table.path, required, optional, encoding=encoding):
         document = row.document(columns.document)
-        yield Example(
-            row.place,
-            table.name,
-            _split_of(row, columns.split, document) if columns.split else table.split,
-            (columns.id and row.text(columns.id).strip()) or f"{table.name}:{row.number}",
-            document,
-            [text for column in columns.summaries for text in row.texts(column)],
-            row.is_list(columns.document),
+        yield (
+            row,
+            Example(
+                row.place,
+                table.name,
+                _split_of(row, columns.split, document) if columns.split else table.split,
+                (columns.id and row.text(columns.id).strip()) or f"{table.name}:{row.number}",
+                document,
+                [text for column in columns.summaries for text in row.texts(column)],
+                row.is_list(columns.document),
+            ),
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from latsum.corpus.documents.files import is_document
 from latsum.corpus.folders import Columns, table_source
 from latsum.corpus.formats.parallel import is_parallel, pair_of, parallel_source
 from latsum.corpus.formats.stories import is_archive, is_story, list_files, story_source
@@ -28,9 +29,9 @@ class Layout:
     kind: Literal["tables", "parallel", "stories"]
     files: list[SplitFile]  # the tables, or the `.source` files
 
-    def source(self, columns: Columns, encoding: str) -> Corpus:
+    def source(self, columns: Columns, encoding: str, watched: Path | None = None) -> Corpus:
         if self.kind == "tables":
-            return table_source(str(self.path), self.files, columns, encoding)
+            return table_source(str(self.path), self.files, columns, encoding, watched)
         if self.kind == "parallel":
             return parallel_source(str(self.path), self.files, encoding)
         return story_source(self.path, encoding)
@@ -48,6 +49,11 @@ def find_layout(path: Path) -> Layout:
         return Layout(path, "tables", _with_splits(tables, path))
     if any(map(is_archive, files)):
         return Layout(path, "stories", [])
+    if any(map(is_document, files)):
+        raise LatsumError(
+            f"{path} holds no table of summaries. To train on documents, give a table with a "
+            "column of their files' names (--file-column) and a column of summaries."
+        )
     raise LatsumError(f"{path} is not a corpus that latsum reads. {_EXPECTED}")
 
 

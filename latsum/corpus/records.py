@@ -1,8 +1,11 @@
 """What every corpus reader yields."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from latsum.structure.document import Block
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
@@ -23,6 +26,7 @@ class Example:
     references: list[str]
     is_sentence_list: bool = False
     exclusion: str | None = None  # why the corpus itself leaves it out
+    blocks: Sequence[Block] | None = None  # as its file gave them; None for plain text
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Record:
     document: str
     references: list[str]  # each has a sentence a line
     is_sentence_list: bool = False  # the document was one, and now has a sentence a line
+    blocks: Sequence[Block] | None = None
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,12 @@ class SplitCorpus:
                 continue
             references = _references(example)
             yield Record(
-                place.split, example.id, example.document, references, example.is_sentence_list
+                place.split,
+                example.id,
+                example.document,
+                references,
+                example.is_sentence_list,
+                example.blocks,
             )
 
 

@@ -6,13 +6,16 @@ a hard link would change what its cache holds.
 
 import json
 import logging
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from latsum.corpus.formats.parallel import is_parallel, pair_of
 from latsum.corpus.formats.stories import is_archive, is_story, list_files
+from latsum.corpus.formats.tables import read_rows
 from latsum.corpus.layouts import Layout, find_layout
-from latsum.corpus.splits import is_url_list
+from latsum.corpus.named_files import as_spelt_on_disk, check_named_file, file_name, place_in_corpus
+from latsum.corpus.splits import file_split, is_url_list
 from latsum.errors import LatsumError
 from latsum.pipeline.base.files import content_hash, files_in, md5, stamp
 from latsum.pipeline.base.scratch import SCRATCH_ROOT, remove
@@ -41,9 +44,9 @@ class Original(Section):
     digest: str
 
 
-def path_of_copy(layout: Layout) -> Path:
+def path_of_copy(layout: Layout, names_files: bool) -> Path:
     """For `download.path`. A lone table stays lone, so that its name gives it no split."""
-    is_folder = layout.path.is_dir() or layout.kind == "parallel"
+    is_folder = layout.path.is_dir() or layout.kind == "parallel" or names_files
     return CORPUS_FOLDER if is_folder else CORPUS_FOLDER / layout.path.name
 
 
@@ -52,8 +55,10 @@ def take_copy(path: Path, root: Path) -> None:
 
     # A link to a file keeps its own name, whose suffix gives the format.
     original = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-    files_stamp = _stamp(original)  # first, so that an edit during the copy shows next time
-    files = _files_to_copy(original)
+    files_stamp = _stamp(original, root)  # first, so that an edit during the copy shows next time
+    files = _files_to_copy(original, root)
+    for _, file, name, place in _named_files(original, root):
+        check_named_file(file, name, place)
     partial, copy = root / SCRATCH_ROOT / ".corpus", root / CORPUS_FOLDER
     remove(partial)
     for name, file in files.items():
@@ -77,9 +82,9 @@ def follow_original(root: Path = Path()) -> None:
             *(known.path, CORPUS_FOLDER, ORIGINAL_FILE),
         )
         return
-    if (files_stamp := _stamp(Path(known.path))) == known.stamp:
+    if (files_stamp := _stamp(Path(known.path), root)) == known.stamp:
         return
-    digest = _digest(_files_to_copy(Path(known.path)))
+    digest = _digest(_files_to_copy(Path(known.path), root))
     if digest == known.digest:
         _remember(known.model_copy(update={"stamp": files_stamp}), root)
         return
@@ -97,7 +102,10 @@ def changed_original(root: Path = Path()) -> str | None:
     if not (known := _followed(root)) or not Path(known.path).exists():
         return None
     original = Path(known.path)
-    is_same = _stamp(original) == known.stamp or _digest(_files_to_copy(original)) == known.digest
+    is_same = (
+        _stamp(original, root) == known.stamp
+        or _digest(_files_to_copy(original, root)) == known.digest
+    )
     return None if is_same else known.path
 
 
@@ -118,8 +126,27 @@ def _remember(original: Original, root: Path) -> None:
     write_whole(root / ORIGINAL_FILE, (json.dumps(original.model_dump(), indent=2) + "\n").encode())
 
 
-def _files_to_copy(original: Path) -> Files:
+def _files_to_copy(original: Path, root: Path) -> Files:
     """Only those that are read: whatever else lies in the folder must not be pushed."""
+    files = _layout_files(original)
+    named = {place: file for place, file, _, _ in _named_files(original, root)}
+    if named and not original.is_dir() and file_split(Path(original.name)):
+        files = {f"all{original.suffix}": original}  # in a folder, its name would give it a split
+    return {**files, **named}
+
+
+def _named_files(original: Path, root: Path) -> Iterator[tuple[str, Path, str, str]]:
+    """For each row: its file's place in the copy, where it lies, its name, and the row's place."""
+    params = load_params(root / PARAMS_FILE)["download"]
+    if column := params.file_column:
+        for table in find_layout(original).files:
+            for row in read_rows(table.path, [column], encoding=params.encoding):
+                if name := file_name(row, column):
+                    file = as_spelt_on_disk(table.path.parent / name)
+                    yield str(place_in_corpus(name, table.name)), file, name, row.place
+
+
+def _layout_files(original: Path) -> Files:
     layout = find_layout(original)
     if not original.is_dir():
         if layout.kind == "parallel":
@@ -135,8 +162,10 @@ def _files_to_copy(original: Path) -> Files:
     return {file.relative_to(original).as_posix(): file for file in files}
 
 
-def _stamp(original: Path) -> str:
-    return stamp(pair_of(original) if original.is_file() and is_parallel(original) else [original])
+def _stamp(original: Path, root: Path) -> str:
+    own = pair_of(original) if original.is_file() and is_parallel(original) else [original]
+    named = (file for _, file, _, _ in _named_files(original, root))
+    return stamp([*own, *filter(os.path.isfile, named)])
 
 
 def _digest(files: Files) -> str:

@@ -30,22 +30,28 @@ class DataOptions:
     language: str | None = None
     sentence_per_line: bool | None = None
     encoding: str = "utf-8"
+    file_column: str | None = None  # in place of `document_column`
 
 
 def choose_columns(layout: Layout, options: DataOptions) -> Columns:
     if layout.kind != "tables":
         if options.id_column or options.split_column:
             raise LatsumError(f"{layout.path} is not a table, so it has no id or split column.")
+        if options.file_column:
+            raise LatsumError(f"{layout.path} is not a table, so it has no column of files.")
         return Columns("", [])
+    if options.document_column and options.file_column:
+        raise LatsumError("Give --document-column or --file-column, and not both.")
+    document_column = options.document_column or options.file_column
     first = layout.files[0].path
-    if not (options.document_column and options.summary_columns):
+    if not (document_column and options.summary_columns):
         names = read_whole_table(first, [], encoding=options.encoding).columns
         raise LatsumError(
-            f"Say what to read with --document-column and --summary-column. The columns of {first} "
-            f"are: {', '.join(repr(name[:60]) for name in names)}."
+            "Say what to read with --document-column (or --file-column) and --summary-column. "
+            f"The columns of {first} are: {', '.join(repr(name[:60]) for name in names)}."
         )
 
-    named = [options.document_column, *options.summary_columns]
+    named = [document_column, *options.summary_columns]
     required = [*named, *filter(None, [options.id_column, options.split_column])]
     rows = read_rows(first, required, ["id", "split"], encoding=options.encoding)
     opening = list(islice(rows, ROWS_JUDGED))
@@ -55,7 +61,9 @@ def choose_columns(layout: Layout, options: DataOptions) -> Columns:
     names_splits = any(split_called(str(row.cells.get("split"))) for row in opening)
     if split_column is None and names_splits and layout.files[0].split is None:
         split_column = "split"
-    return Columns(named[0], named[1:], id_column or None, split_column or None)
+    return Columns(
+        named[0], named[1:], id_column or None, split_column or None, bool(options.file_column)
+    )
 
 
 def choose_draw(source: Corpus) -> Draw:

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from latsum.corpus.documents.files import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
 from latsum.corpus.folders import Columns
 from latsum.corpus.layouts import find_layout
 from latsum.corpus.records import SPLITS, Split
@@ -55,7 +56,7 @@ def plan_for_data(options: DataOptions, project: Path) -> DataPlan:
             "Under %d documents are too few to learn much, or to rank systems.", FEW_DOCUMENTS
         )
 
-    path = path_of_copy(layout).as_posix()
+    path = path_of_copy(layout, columns.names_files).as_posix()
     download = {"source": "file", "path": path, "encoding": options.encoding, **asdict(draw)}
     if layout.kind == "tables":
         download |= _column_params(columns)
@@ -77,6 +78,14 @@ def _text_params(findings: Findings, options: DataOptions) -> TokenizeParams:
 
 def _refuse_swapped_columns(findings: Findings, columns: Columns) -> None:
     documents, summaries = median(findings.document_words), median(findings.summary_words)
+    names = [record.document.strip().lower() for record in findings.sample]
+    if all(
+        len(name) < 300 and name.endswith((*DOCUMENT_SUFFIXES, *TEXT_SUFFIXES)) for name in names
+    ):
+        raise LatsumError(
+            f"The column {columns.document!r} holds the names of files. To read those, give "
+            "--file-column in place of --document-column."
+        )
     if summaries > documents:
         pair = "--document-column and --summary-column" if columns.document else "the two"
         raise LatsumError(
@@ -89,7 +98,7 @@ def _refuse_swapped_columns(findings: Findings, columns: Columns) -> None:
 def _column_params(columns: Columns) -> dict[str, Any]:
     summaries = list(columns.summaries)
     return {
-        "document_column": columns.document,
+        "file_column" if columns.names_files else "document_column": columns.document,
         "summary_column": summaries if len(summaries) > 1 else summaries[0],
         "id_column": columns.id,
         "split_column": columns.split,

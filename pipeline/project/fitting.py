@@ -12,6 +12,7 @@ from latsum.pipeline.project.params_file import Overlay
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.summaries.length import best_length
 from latsum.pipeline.stages.summaries.params import AUTO
+from latsum.structure.document import StructuredDocument
 from latsum.structure.plain import read_text
 from latsum.text.structured import split_document
 from latsum.text.tokenize import is_tokenized, tokenize_reference
@@ -34,7 +35,11 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     reading: dict[str, Any] = {"tokenized": tokenized, "language": text.language}
     documents = [
         split_document(
-            read_text(record.document), sentence_per_line=text.sentence_per_line or None, **reading
+            StructuredDocument(record.document, record.blocks)
+            if record.blocks
+            else read_text(record.document),
+            sentence_per_line=text.sentence_per_line or None,
+            **reading,
         ).tokens
         for record in sample
     ]

@@ -48,10 +48,11 @@ def create_project(folder: Path, preset: str | None, data: DataOptions | None = 
         sync_project(folder)
     if plan:
         logger.info(
-            "DVC holds a copy of %s in %s. `dvc push` will carry it, with all its columns.\n"
+            "DVC holds a copy of %s in %s. `dvc push` will carry it, with all its columns%s.\n"
             "Go on editing your own: `dvc repro` copies it again when it changes.",
             plan.original,
             folder / CORPUS_FOLDER,
+            " and the files that it names" if data and data.file_column else "",
         )
 
 

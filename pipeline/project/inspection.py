@@ -51,16 +51,33 @@ def inspect_corpus(source: Corpus, draw: Draw) -> Findings:
 def _opening(record: Record) -> Record:
     """Enough of the document for any lead that could suit its summary."""
     characters = min(2_000 + 3 * max(map(len, record.references)), 30_000)
-    return replace(record, document=record.document[:characters])
+    if not record.blocks:
+        return replace(record, document=record.document[:characters])
+    # A title page and contents may come first.
+    characters += next(
+        (
+            block.start
+            for block in record.blocks
+            if block.kind.is_prose and block.end - block.start > 200
+        ),
+        0,
+    )
+    blocks = [
+        block._replace(end=min(block.end, characters))
+        for block in record.blocks
+        if block.start < characters
+    ]
+    return replace(record, document=record.document[:characters], blocks=blocks)
 
 
 def has_a_sentence_a_line(findings: Findings, language: str) -> bool:
     """Whether the documents are lists of sentences, or lines that splitting would spoil."""
     if 2 * findings.sentence_lists > findings.kept.total():
         return True
-    texts = [record.document for record in findings.sample]
+    # A PDF, a Word file or a web page has a paragraph on each line.
+    texts = [record.document for record in findings.sample if record.blocks is None]
     lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
-    if len(lines) < 3 * len(texts):
+    if len(lines) < 3 * len(findings.sample):
         return False
     ended = sum(bool(_LINE_END.search(line[-20:])) for line in lines) / len(lines)
     several = sum(bool(_INNER_END.search(line)) for line in lines) / len(lines)

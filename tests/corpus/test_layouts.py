@@ -131,7 +131,7 @@ def test_a_corpus_that_cannot_be_used_says_why(tmp_path):
         ("twice", "both train.csv and train.tsv"),
         ("long.csv", "line 3: a sentence runs for 1,000,000 characters"),
         ("lone.source", "no lone.target beside it"),
-        ("notes.docx", r"not a corpus .*\.xlsx"),
+        ("notes.docx", r"no table of summaries.*--file-column"),
         ("absent", "does not exist"),
     ]:
         with pytest.raises(LatsumError, match=message):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from latsum.corpus.documents.files import DOCUMENT_SUFFIXES
+from latsum.corpus.documents.files import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
 from latsum.corpus.formats.decoding import decoded
 from latsum.corpus.formats.rows import Table, fold, is_empty
 from latsum.corpus.formats.tables import is_table, read_whole_table
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 STDIN = Path("-")
 
-_TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".story")
+_TEXT_SUFFIXES = (*TEXT_SUFFIXES, ".story")
 _SPREADSHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 _NOTES = ("readme", "license", "licence")  # about the tables beside them
 _DOCUMENT_COLUMNS = ("document", "text", "article", "body", "content")

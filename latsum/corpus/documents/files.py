@@ -10,6 +10,7 @@ from latsum.structure.document import StructuredDocument
 from latsum.structure.plain import read_text
 from latsum.structure.roles import with_roles
 
+TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml")
 _CONVERT = "Save it as .docx, or run `soffice --convert-to docx` on it."
 _REFUSED = {

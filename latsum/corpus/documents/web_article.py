@@ -56,12 +56,14 @@ def names_of(element: Any) -> str:
 def article_parts(page: Any) -> list[Any]:
     """The article's elements in order. This removes from the tree what is no part of it."""
     _drop(page.iter(*_NEVER_TEXT))
+    # A forum may keep its whole text there. A short one only asks for scripts.
+    _drop(each for each in page.iter("noscript") if len(_text(each)) < 500)
     landmarks = page.xpath("//main | //*[@role='main' or @itemprop='articleBody']")
     titles = [title for title in page.iter("h1") if _text(title)]
     kept = {outer for inner in landmarks + titles[:1] for outer in [inner, *inner.iterancestors()]}
     _drop(e for e in page.iter(*_CONTAINERS) if e not in kept and _COMMENTS.search(names_of(e)))
     for heading in list(page.iter(*HEADINGS[1:])):
-        if _THREAD_TITLE.match(_text(heading)):
+        if _heads_a_thread(heading):
             _drop([heading, *heading.itersiblings()])
 
     # What holds most of the prose is a wrapper, whatever it is called.
@@ -84,6 +86,22 @@ def _drop(elements: Iterable[Any]) -> None:
 
 def _text(element: Any) -> str:
     return " ".join(element.text_content().split())
+
+
+def _heads_a_thread(heading: Any) -> bool:
+    """A manual's section may have the same title, but it goes on in paragraphs."""
+    if _THREAD_TITLE.match(title := _text(heading)):
+        return True
+    if not _COMMENTS.fullmatch(title.lower()):
+        return False
+    return {each.tag for each in heading.itersiblings()} <= {
+        "div",
+        "article",
+        "ol",
+        "ul",
+        "form",
+        "hr",
+    }
 
 
 def _is_named_after_its_heading(element: Any) -> bool:

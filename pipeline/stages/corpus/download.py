@@ -19,7 +19,16 @@ from latsum.section import Section
 
 logger = logging.getLogger(__name__)
 
-DOCUMENTS = pa.schema({"id": pa.string(), "document": pa.string(), "references": TEXTS})
+_BLOCK = pa.struct(
+    {
+        "kind": pa.string(),
+        **dict.fromkeys(["start", "end", "level"], pa.int32()),
+        "runs_on": pa.bool_(),
+    }
+)
+DOCUMENTS = pa.schema(
+    {"id": pa.string(), "document": pa.string(), "references": TEXTS, "blocks": pa.list_(_BLOCK)}
+)
 SKIPPED = pa.schema(dict.fromkeys(["split", "id", "file", "reason"], pa.string()))
 OVERLAPS = pa.schema(dict.fromkeys(Overlap._fields, pa.string()))
 
@@ -30,6 +39,8 @@ class DownloadParams(Section):
     path: str = Field("data/sample", min_length=1)
     encoding: str = "utf-8"
     document_column: str = "article"
+    file_column: str | None = None
+    """in its place, a column that names PDF, DOCX, HTML or text files within `path`"""
     summary_column: str | Annotated[list[str], Field(min_length=1)] = "highlights"
     """or a list of columns, for several references"""
     id_column: str | None = "id"
@@ -75,7 +86,7 @@ class Download(Stage):
                 if isinstance(record, Skipped):
                     skipped.append(asdict(record))
                     continue
-                pending[record.split].append(asdict(record))
+                pending[record.split].append(vars(record))
                 if len(pending[record.split]) == params.shard_size:
                     write_shard(record.split)
             for split in SPLITS:
@@ -104,17 +115,23 @@ def _source(params: DownloadParams) -> Corpus:
 
     path, summary = Path(params.path), params.summary_column
     summaries = [summary] if isinstance(summary, str) else summary
-    columns = Columns(params.document_column, summaries, params.id_column, params.split_column)
+    document, names_files = params.file_column or params.document_column, bool(params.file_column)
+    columns = Columns(document, summaries, params.id_column, params.split_column, names_files)
     if params.source == "cnn_dailymail":
         return cnn_dailymail_source()
     if params.source == "stories":
         return story_source(path, params.encoding)
     if params.source == "tables":
-        return table_source(params.path, split_tables(path), columns, params.encoding)
+        return table_source(params.path, split_tables(path), columns, params.encoding, path)
     layout = find_layout(path)
     if layout.kind == "parallel" and not path.is_dir():
         raise LatsumError(
             f"download.path is {path}, so DVC would miss a change to the other file of the pair. "
             "Name a folder that holds both."
         )
-    return layout.source(columns, params.encoding)
+    if names_files and not path.is_dir():
+        raise LatsumError(
+            f"download.path is {path}, so DVC would miss a change to the files that it names. "
+            "Name a folder that holds the table and those files."
+        )
+    return layout.source(columns, params.encoding, path)

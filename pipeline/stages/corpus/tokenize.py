@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
@@ -9,9 +10,10 @@ import pyarrow as pa
 from latsum.corpus.limits import check_sentences
 from latsum.errors import LatsumError
 from latsum.pipeline.base.shards import Shard, ShardedStage
-from latsum.pipeline.base.tables import INDICES, TEXTS, Row, split_file, stream_column
+from latsum.pipeline.base.tables import INDICES, TEXTS, Row, open_table, split_file, stream_column
 from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, TextParams
+from latsum.structure.document import Block, Kind, StructuredDocument
 
 ROWS_JUDGED = 200
 
@@ -68,10 +70,12 @@ class Tokenize(ShardedStage):
                     )
             warn_about_scripts(ids, faults, setting=LANGUAGE_SETTING)
 
-        for id_, document, group in zip(ids, documents, groups, strict=True):
+        for id_, document, blocks, group in zip(
+            ids, documents, _blocks(shard, table, len(ids)), groups, strict=True
+        ):
             place = f"The {shard.split} row with the id {id_!r}"
             split = split_document(
-                read_text(document),
+                read_text(document) if blocks is None else StructuredDocument(document, blocks),
                 tokenized=tokenized,
                 language=language,
                 sentence_per_line=params.sentence_per_line or None,
@@ -95,6 +99,16 @@ class Tokenize(ShardedStage):
                 "blocks": split.blocks,
                 "references": ["\n".join(reference) for reference in references],
             }
+
+
+def _blocks(shard: Shard, table: Path, rows: int) -> list[list[Block] | None]:
+    """Those that a document's own file gave. A table of the first format has none."""
+    if "blocks" not in open_table(table).schema_arrow.names:
+        return [None] * rows
+    (stored,) = shard.read("documents", "blocks")
+    return [
+        own and [Block(**each | {"kind": Kind(each["kind"])}) for each in own] for own in stored
+    ]
 
 
 def _refuse_other_languages(documents: list[str]) -> None:

@@ -1,41 +1,31 @@
 """Paragraphs made whole across columns, pages and whatever stands between their parts."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from latsum.corpus.documents.line_ends import LineEnds
-from latsum.corpus.documents.pdf.kinds import is_fragment
 from latsum.corpus.documents.pdf.lines import Line
 from latsum.corpus.documents.pdf.paragraphs import (
     BULLET,
-    NOTE_NUMBER,
     Body,
     Paragraph,
+    is_fragment,
     is_same_size,
     starts_in_lower_case,
 )
-from latsum.corpus.documents.typography import RAISED_DIGITS, raised
 from latsum.structure.cues import ends_sentence
 from latsum.structure.document import DocumentBuilder, Kind, StructuredDocument
 
-# After one letter, a digit or a unit, a raised number is a power.
-_MARK = re.compile(
-    rf"(?:(?<=[^\W\d]{{3}})|(?<=\d{{4}})|(?<=[^\w]))(?<![{RAISED_DIGITS}]) ?([{RAISED_DIGITS}]+)"
-)
-KEEP_LINES = (Kind.CODE, Kind.TABLE, Kind.CONTENTS)
+_KEEP_LINES = (Kind.CODE, Kind.TABLE, Kind.CONTENTS)
 _PAGES_OF_FIGURES = 3  # that may lie within a sentence
 
 
 def flowed(paragraphs: Sequence[Paragraph], body: Body) -> StructuredDocument:
-    _drop_footnote_marks(paragraphs)
     ends = LineEnds([line.text for paragraph in paragraphs for line in paragraph.lines])
     builder = DocumentBuilder()
     for parts in _whole(paragraphs, body):
         first, lines = parts[0], [line for part in parts for line in part.lines]
         block = builder.add(first.kind, "", level=first.level)
-        if first.kind in KEEP_LINES:
+        if first.kind in _KEEP_LINES:
             for line in lines:
                 block.extend(line.text, page=line.page, separator="\n")
             continue
@@ -48,23 +38,6 @@ def flowed(paragraphs: Sequence[Paragraph], body: Body) -> StructuredDocument:
             block.extend(text.replace("\xad", ""), page=line.page, separator=separator)
             separator = after
     return builder.build()
-
-
-def _drop_footnote_marks(paragraphs: Sequence[Paragraph]) -> None:
-    """Those of the page's own notes. In a summary they would point at nothing."""
-    marks = defaultdict[int, set[str]](set)
-    for note in (paragraph for paragraph in paragraphs if paragraph.kind is Kind.FOOTNOTE):
-        for line in note.lines:
-            if number := NOTE_NUMBER.match(line.text):
-                marks[line.page].add(raised(number[1]))
-    for page, own in groupby(paragraphs, key=lambda paragraph: paragraph.lines[0].page):
-        if unused := marks.get(page):
-            for line in (
-                line for each in own if each.kind is not Kind.FOOTNOTE for line in each.lines
-            ):
-                for mark in reversed(list(_MARK.finditer(line.text))):
-                    if mark[1] in unused:
-                        line.text = line.text[: mark.start()] + line.text[mark.end() :]
 
 
 def _whole(paragraphs: Sequence[Paragraph], body: Body) -> list[list[Paragraph]]:
@@ -81,7 +54,7 @@ def _whole(paragraphs: Sequence[Paragraph], body: Body) -> list[list[Paragraph]]
                 break
         else:
             if (
-                paragraph.kind in KEEP_LINES
+                paragraph.kind in _KEEP_LINES
                 and previous
                 and previous.kind is paragraph.kind is blocks[-1][0].kind
             ):

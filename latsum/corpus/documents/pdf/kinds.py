@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from latsum.corpus.documents.line_ends import UNSPACED
+from latsum.corpus.documents.pdf.footnotes import mark_footnotes
 from latsum.corpus.documents.pdf.paragraphs import (
     BULLET,
     ITEM_NUMBER,
     Body,
     Paragraph,
     has_cells,
+    is_fragment,
     starts_in_lower_case,
 )
-from latsum.corpus.documents.typography import RAISED_DIGITS
 from latsum.structure.cues import (
     ends_sentence,
     is_caption,
@@ -24,7 +25,6 @@ from latsum.structure.cues import (
 )
 from latsum.structure.document import Kind
 
-_NOTE = re.compile(r"[*∗†‡§¶]|\d{1,3}\.?\s")
 _WORD = re.compile(
     rf"[^\W\d_]{{3,}}|\b[A-Z]?[a-z]{{1,2}}(?=[.!?]$)|{UNSPACED.pattern}"
     "|[\u0900-\u0dff\uac00-\ud7af]+"  # Indian scripts and Korean, whose words have few letters
@@ -39,7 +39,7 @@ _LONGEST_HEADING = 200
 def set_kinds(page: Sequence[Paragraph], body: Body) -> None:
     for paragraph in page:
         paragraph.kind = _kind(paragraph, body)
-    _find_footnotes(page, body)
+    mark_footnotes(page, body)
     _spread_displays(page)
     cited = [each for each in page if _CITED.match(each.lines[0].text)]
     if len(cited) > 2 and 3 * sum(may_be_citation(each.text) for each in cited) > 2 * len(cited):
@@ -86,7 +86,7 @@ def _is_running_text(paragraph: Paragraph) -> bool:
     if paragraph.kind is Kind.LIST_ITEM:
         return True
     words = text.split()
-    is_lower = 2 * sum(word.isalpha() and not word[0].isupper() for word in words) > len(words)
+    is_lower = 3 * sum(word[0].isalpha() and not word[0].isupper() for word in words) > len(words)
     is_ended = ends_sentence(text) or text.endswith(":")
     return paragraph.kind.is_prose and (
         len(text) > 300 or (is_lower and (is_ended or len(text) > 100))
@@ -116,11 +116,6 @@ def _worded(text: str) -> float:
     """The share of its characters that are in words."""
     opening = text[:400]
     return sum(map(len, _WORD.findall(opening))) / (len("".join(opening.split())) or 1)
-
-
-def is_fragment(paragraph: Paragraph) -> bool:
-    text = paragraph.text
-    return len(text) < 60 and not ends_sentence(text)
 
 
 def _kind(paragraph: Paragraph, body: Body) -> Kind:
@@ -167,44 +162,3 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
     if is_statement or not (depth := section_depth(text)):
         return False
     return text.isupper() or (depth > 1 and len(lines) == 1 and lines[0].width < 0.8 * body.width)
-
-
-def _find_footnotes(page: Sequence[Paragraph], body: Body) -> None:
-    """They end a column, after a mark or in smaller type."""
-
-    def has_mark(paragraph: Paragraph) -> bool:
-        return paragraph.lines[0].opens_note or paragraph.lines[0].text[0] in RAISED_DIGITS
-
-    def is_small(paragraph: Paragraph) -> bool:
-        return paragraph.size <= 0.95 * body.size
-
-    text = [each for each in page if not (is_small(each) or has_mark(each) or is_fragment(each))]
-    foot = max((paragraph.lines[-1].y for paragraph in page), default=0)
-    for above, paragraph in pairwise(page):
-        first, last = paragraph.lines[0], above.lines[-1]
-        if has_mark(paragraph):
-            is_note = True
-        elif not is_small(paragraph) or paragraph.kind in (
-            Kind.CAPTION,
-            Kind.CONTENTS,
-            Kind.HEADING,
-        ):
-            continue
-        elif _NOTE.match(first.text) and above.kind is not Kind.HEADING and above.size > first.size:
-            is_note = True
-        else:
-            # A note that goes on from the last page has no mark, nor has a publisher's.
-            interrupts = (
-                paragraph.kind.is_prose
-                and above.kind.is_prose
-                and not is_small(above)
-                and not (ends_sentence(last.text) or last.text.endswith(":"))
-                and foot - first.y < 15 * body.size
-            )
-            is_below = (
-                first.y > last.y and first.left < above.right and above.left < paragraph.right
-            )
-            is_note = is_below and (interrupts or above.kind is Kind.FOOTNOTE)
-        below = (other for other in text[-200:] if other.lines[-1].y > first.y)
-        if is_note and not any(other.lines[0].overlaps(first) for other in below):
-            paragraph.kind = Kind.FOOTNOTE

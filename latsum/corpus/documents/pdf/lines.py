@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -48,9 +48,18 @@ class Line:
         return self.left < other.right and other.left < self.right
 
 
-def page_lines(runs: Sequence[Run], page: int) -> list[Line]:
-    rows = _cut_at_gutters(_without_line_numbers(list(_rows(runs))))
-    return [line for row in rows if (line := _line(row, page)).text]
+class LineMaker:
+    """It remembers the last page's columns, since the next may have too few lines to show them."""
+
+    def __init__(self) -> None:
+        self._gutters: set[int] = set()
+
+    def lines(self, runs: Sequence[Run], page: int) -> list[Line]:
+        rows = _without_line_numbers(list(_rows(runs)))
+        own = _gutters(rows)
+        gutters, self._gutters = own | self._gutters, own
+        lines = (_line(piece, page) for row in rows for piece in _cut(row, gutters))
+        return [line for line in lines if line.text]
 
 
 def _rows(runs: Sequence[Run]) -> Iterator[list[Run]]:
@@ -110,31 +119,27 @@ def _without_line_numbers(rows: list[list[Run]]) -> list[list[Run]]:
     return rows
 
 
-def _cut_at_gutters(rows: list[list[Run]]) -> list[list[Run]]:
-    """Some programs draw a row across all the columns before they start the next row.
+def _gutters(rows: Sequence[Sequence[Run]]) -> set[int]:
+    """Where a column starts: many lines of running text do, and few cells of a table."""
+    starts = defaultdict[int, list[bool]](list)
+    for row in rows:
+        places = [0, *_gaps(row), len(row)]
+        is_text = [_is_running(row[start:end]) for start, end in pairwise(places)]
+        for number, place in enumerate(places[:-1]):
+            starts[round(row[place].left)].append(all(is_text[max(0, number - 1) : number + 1]))
+    return {x for x, texts in starts.items() if sum(texts) >= max(3, 0.5 * len(texts))}
 
-    A gutter is a place where many rows resume after a gap, with running text on both sides.
-    """
-    resumed = defaultdict[int, list[bool]](list)
-    gaps = [_gaps(row) for row in rows]
-    for row, places in zip(rows, gaps, strict=True):
-        for before, place, after in zip(
-            [0, *places], places, [*places[1:], len(row)], strict=False
-        ):
-            is_text = _is_running(row[before:place]) and _is_running(row[place:after])
-            resumed[round(row[place].left)].append(is_text)
-    gutters = [x for x, texts in resumed.items() if sum(texts) >= max(3, 0.5 * len(texts))]
-    if not gutters:
-        return rows
-    pieces = []
-    for row, places in zip(rows, gaps, strict=True):
-        cuts = [
-            place
-            for place in places
-            if any(row[place - 1].right < x - 4 and x - 2 < row[place].left for x in gutters)
-        ]
-        pieces += [row[start:end] for start, end in pairwise([0, *cuts, len(row)])]
-    return pieces
+
+def _cut(row: Sequence[Run], gutters: Collection[int]) -> list[Sequence[Run]]:
+    """Some programs draw a row across all the columns before they start the next row."""
+    cuts = [0]
+    for place in _gaps(row):
+        least = max(
+            row[place - 1].right + 4, row[cuts[-1]].left + NARROWEST_COLUMN * row[0].style.size
+        )
+        if any(least < x < row[place].left + 2 for x in gutters):
+            cuts.append(place)
+    return [row[start:end] for start, end in pairwise([*cuts, len(row)])]
 
 
 def _gaps(row: Sequence[Run]) -> list[int]:

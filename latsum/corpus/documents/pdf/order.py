@@ -78,6 +78,8 @@ def _columns(boxes: list[_Box]) -> list[list[_Box]]:
 
 
 def _is_text(box: _Box) -> bool:
+    if box.lines[0].text[0].islower() and box.lines[-1].text.endswith("."):
+        return True  # a sentence's end may be all that a column holds
     return any(line.width > NARROWEST_COLUMN * line.size for line in box.lines)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from latsum.corpus.documents.pdf.lines import NARROWEST_COLUMN, Line
-from latsum.corpus.documents.typography import RAISED_DIGITS, raised
+from latsum.corpus.documents.typography import RAISED_DIGITS
 from latsum.structure.cues import ends_sentence, is_contents_line
 from latsum.structure.document import Kind
 
@@ -16,8 +16,6 @@ from latsum.structure.document import Kind
 BULLET = re.compile(r"(?:[•◦▪▫‣●○■□◆◇►▶➢➤✓✔⁃・\uf000-\uf8ff]\s*|[-–—*∗·+]\s+|o\t)(?=\S)")
 ITEM_NUMBER = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z])\.|\[\d+\])\s")
 _LABEL = re.compile(r"\S{1,12}\t")
-NOTE_NUMBER = re.compile(rf"([{RAISED_DIGITS}]+|\d{{1,3}})(?=\.?\s|[^\W\d])")
-_RAISED_NUMBER = re.compile(f"[{RAISED_DIGITS}]+")
 _NOTE_MARK = re.compile(f"[{RAISED_DIGITS}†‡]")
 
 
@@ -102,12 +100,16 @@ def has_cells(line: Line) -> bool:
     return cells > 1 or (cells == 1 and (not label or line.text[label.end() :][:1].isdigit()))
 
 
+def is_fragment(paragraph: Paragraph) -> bool:
+    text = paragraph.text
+    return len(text) < 60 and not ends_sentence(text)
+
+
 def starts_in_lower_case(line: Line) -> bool:
     return line.text.lstrip("(“‘\"'[")[:1].islower() and not ITEM_NUMBER.match(line.text)
 
 
 def page_paragraphs(lines: Sequence[Line], body: Body) -> Iterator[Paragraph]:
-    _find_notes(lines, body)
     for stack in _stacks(lines, body):
         left = min(line.left for line in stack)
         right = _right_margin(stack, left, body)
@@ -118,22 +120,6 @@ def page_paragraphs(lines: Sequence[Line], body: Body) -> Iterator[Paragraph]:
                 paragraph = Paragraph([], left, right)
             paragraph.lines.append(line)
         yield paragraph
-
-
-def _find_notes(lines: Sequence[Line], body: Body) -> None:
-    """A note may look like any other line, but for its number, which the text above has raised."""
-    marks: set[str] = set()
-    is_among_notes = False
-    for above, line in pairwise(lines):
-        if not above.text.isascii():
-            marks.update(_RAISED_NUMBER.findall(above.text, 1))
-        is_among_notes &= line.y > above.y
-        if (number := NOTE_NUMBER.match(line.text)) and raised(number[1]) in marks:
-            is_set_off = (
-                line.y - above.y > 1.1 * body.pitch(line.size) or line.size < 0.95 * above.size
-            )
-            if not line.is_bold and line.size < 1.05 * body.size and (is_set_off or is_among_notes):
-                line.opens_note = is_among_notes = True
 
 
 def _stacks(lines: Sequence[Line], body: Body) -> Iterator[list[Line]]:
@@ -186,8 +172,11 @@ def _starts_anew(paragraph: Paragraph, line: Line, body: Body) -> bool:
         return False
     if has_cells(above) and has_cells(line):
         return False
-    if has_cells(above) != has_cells(line) and not (is_open and starts_in_lower_case(line)):
-        return True
+    # A justified line of two long words has a gap as wide as a table's.
+    if has_cells(above) != has_cells(line) and not (
+        is_open and not has_cells(first) and line.text.count("\t") < 2
+    ):
+        return not (is_open and starts_in_lower_case(line))
     reads_on = not is_ended and starts_in_lower_case(line)
     if above.is_bold != line.is_bold and len(paragraph.lines) < 3 and first.is_bold:
         return not (is_full and reads_on)

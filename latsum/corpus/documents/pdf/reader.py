@@ -11,11 +11,12 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
 from latsum.corpus.documents.pdf.flow import flowed
+from latsum.corpus.documents.pdf.footnotes import drop_marks, find_note_openings
 from latsum.corpus.documents.pdf.furniture import Page, without_furniture
 from latsum.corpus.documents.pdf.kinds import mark_title_matter, set_kinds, set_levels
-from latsum.corpus.documents.pdf.lines import page_lines
+from latsum.corpus.documents.pdf.lines import LineMaker
 from latsum.corpus.documents.pdf.order import in_reading_order
-from latsum.corpus.documents.pdf.paragraphs import Paragraph, measure_body, page_paragraphs
+from latsum.corpus.documents.pdf.paragraphs import Body, Paragraph, measure_body, page_paragraphs
 from latsum.corpus.documents.pdf.runs import page_runs
 from latsum.corpus.limits import MAX_CHARACTERS, MAX_PAGES, too_long
 from latsum.errors import LatsumError
@@ -48,22 +49,29 @@ def read_pdf(path: Path) -> StructuredDocument:
             *(path, len(scanned), len(pages), scanned[0], _OCR.format("--skip-text ")),
         )
 
-    body = measure_body(lines)
+    return _document(pages, measure_body(lines))
+
+
+def _document(pages: Sequence[Page], body: Body) -> StructuredDocument:
     kept = without_furniture(pages, body.size, body.pitch(body.size))
+    ordered = list(map(in_reading_order, kept if any(kept) else [page.lines for page in pages]))
+    find_note_openings(ordered, body)
     paragraphs: list[Paragraph] = []
-    for own in kept if any(kept) else [page.lines for page in pages]:
-        page = list(page_paragraphs(in_reading_order(own), body))
+    for lines in ordered:
+        page = list(page_paragraphs(lines, body))
         set_kinds(page, body)
         if not paragraphs:
             mark_title_matter(page, body)
         paragraphs += page
     set_levels(paragraphs)
+    drop_marks(paragraphs)
     return flowed(paragraphs, body)
 
 
 def _pages(path: Path) -> tuple[Sequence[Page], list[int]]:
     """Every page, and the numbers of those that are scans."""
     pages, scanned, characters = list[Page](), [], 0
+    maker = LineMaker()
     with path.open("rb") as stream, _PDFIUM:
         try:
             with pypdfium2.PdfDocument(stream) as pdf:
@@ -78,7 +86,7 @@ def _pages(path: Path) -> tuple[Sequence[Page], list[int]]:
                         raise too_long(str(path))
                     if length < _STAMP and _is_one_picture(page):
                         scanned.append(number)
-                    pages.append(Page(page_lines(runs, number), top, bottom))
+                    pages.append(Page(maker.lines(runs, number), top, bottom))
                     page.close()
         except pypdfium2.PdfiumError as error:
             if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):

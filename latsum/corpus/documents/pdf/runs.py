@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 # PDFium gives U+FFFE for a hyphen at a line's end, and no line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 # A font's flags and weight are often wrong, so its name decides. The short names are TeX's.
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb10|ssbx|sfbx|sfsx|\.b$|tb$", re.I)
 _FIXED = re.compile(rb"mono(?!type)|monl|courier|cursor|consol|menlo|typewr|[a-z1]tt\d*$", re.I)
@@ -85,6 +86,7 @@ def _runs(text_page: Any) -> Iterator[Run]:
         ctypes.addressof(matrix),
     )
     to_y = to_x + ctypes.sizeof(ctypes.c_double)
+    is_downward = _is_written_downward(handle, text)
     names: dict[int, bytes] = {}
     drawn, style, previous_end = None, Style(1, False, False, 0), -1
 
@@ -101,6 +103,8 @@ def _runs(text_page: Any) -> Iterator[Run]:
                     names[font] = _font_name(text_page, start)
                 _matrix_at(handle, start, to_matrix)
                 style = _style(names[font], _size_at(handle, start), *matrix[:4])
+                if is_downward and style.quarter_turns == 0:
+                    style = style._replace(quarter_turns=3)
             _origin_at(handle, start, to_x, to_y)
             _box_at(handle, end - 1, to_box)
             if turns := style.quarter_turns:
@@ -110,6 +114,16 @@ def _runs(text_page: Any) -> Iterator[Run]:
                 x, y, left, right = origin[0], -origin[1], box[0], box[2]
             yield Run(text[start:end], min(x, left), max(x, right), y, style, start != previous_end)
             start = previous_end = end
+
+
+def _is_written_downward(handle: int | None, text: str) -> bool:
+    """Chinese and Japanese may be, in columns from the right, with each character upright."""
+    places = [] if text.isascii() else [each.start() for each in _IDEOGRAPH.finditer(text)]
+    boxes = [(ctypes.c_float * 4)() for _ in places[-100:]]
+    for place, box in zip(places[-100:], boxes, strict=True):
+        _box_at(handle, place, ctypes.addressof(box))
+    downward = sum(a[1] - b[1] > 2 * abs(b[0] - a[0]) for a, b in pairwise(boxes))
+    return downward > max(5, 0.7 * len(boxes))
 
 
 def _characters(text_page: Any) -> str:
