@@ -32,6 +32,7 @@ stages:
       - code.yaml: [tokenize]
       - tokenize.language
       - tokenize.sentence_per_line
+      - tokenize.abbreviations
       - tokenize.input
     deps:
       - data/download
@@ -282,6 +283,7 @@ stages:
         - extractor.validation_sentences
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/oracle
@@ -690,6 +692,7 @@ stages:
         - expect.max_sentences
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/oracle
@@ -746,6 +749,7 @@ stages:
         - code.yaml: [extract_cnn]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/oracle
@@ -804,6 +808,7 @@ stages:
         - code.yaml: [summarunner]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/oracle
@@ -874,6 +879,7 @@ stages:
         - code.yaml: [refresh]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/candidates/seed-${item}
@@ -932,6 +938,7 @@ stages:
         - code.yaml: [bertsum]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
         - data/oracle
@@ -990,6 +997,7 @@ stages:
         - code.yaml: [abstract]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
       outs:
@@ -1031,6 +1039,7 @@ stages:
         - code.yaml: [pointer]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
       outs:
@@ -1084,6 +1093,7 @@ stages:
         - code.yaml: [abstract_ml]
         - tokenize.language
         - tokenize.sentence_per_line
+        - tokenize.abbreviations
       deps:
         - data/tokenize
       outs:
@@ -1178,6 +1188,8 @@ stages:
         - score.engine
         - predict.words
         - tokenize.language
+        - tokenize.sentence_per_line
+        - tokenize.abbreviations
         - outside.path
       deps:
         - data/tokenize
@@ -1194,6 +1206,7 @@ stages:
       - report.split
       - tokenize.language
       - tokenize.sentence_per_line
+      - tokenize.abbreviations
       - predict.words
       - predict.trigram_blocking
       - predict.sentences

@@ -20,7 +20,7 @@ from latsum.pipeline.graph import active_stages
 from latsum.pipeline.params import load_params
 
 # Every stage loads the rest, which is mostly Luigi, pydantic, NumPy, PyArrow and the stages.
-HEAVY = ("torch", "numba", "pandas", "matplotlib", "nupunkt", "fasttext", "nltk", "dvc")
+HEAVY = ("torch", "numba", "pandas", "matplotlib", "fasttext", "nltk", "dvc")
 
 
 def idle_repro() -> float:

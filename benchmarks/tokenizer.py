@@ -24,7 +24,7 @@ class Nltk:
 
 
 def ours(stories: Stories) -> Callable[[], Documents]:
-    tokenize_document("Load the model. It is not timed.", tokenized=False)
+    tokenize_document("Compile the patterns. It is not timed.", tokenized=False)
     return lambda: [
         [sentence.tokens for sentence in tokenize_document(text, tokenized=False)]
         for text, _ in stories

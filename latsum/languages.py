@@ -5,9 +5,9 @@ import unicodedata
 
 from latsum.errors import LatsumError
 
-# ISO 639-1 codes, with the names that Snowball gives its stemmers.
+# ISO 639-1 codes and names. Snowball knows its stemmers by these names.
 # fmt: off
-LANGUAGES = {
+STEMMED = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",
     "en": "english", "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian",
     "fi": "finnish", "fr": "french", "ga": "irish", "hi": "hindi", "hu": "hungarian",
@@ -15,19 +15,34 @@ LANGUAGES = {
     "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
     "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
 }
+BY_CHARACTER = {"ja": "japanese", "zh": "chinese"}
+LANGUAGES = STEMMED | BY_CHARACTER | {
+    "af": "afrikaans", "am": "amharic", "as": "assamese", "az": "azerbaijani", "be": "belarusian",
+    "bg": "bulgarian", "bn": "bengali", "br": "breton", "bs": "bosnian", "cy": "welsh",
+    "eo": "esperanto", "fo": "faroese", "fy": "frisian", "gd": "gaelic", "gl": "galician",
+    "gu": "gujarati", "ha": "hausa", "he": "hebrew", "hr": "croatian", "ht": "haitian",
+    "ig": "igbo", "is": "icelandic", "jv": "javanese", "ka": "georgian", "kk": "kazakh",
+    "kn": "kannada", "ko": "korean", "ku": "kurdish", "ky": "kyrgyz", "la": "latin",
+    "lb": "luxembourgish", "lv": "latvian", "mg": "malagasy", "mi": "maori", "mk": "macedonian",
+    "ml": "malayalam", "mn": "mongolian", "mr": "marathi", "ms": "malay", "mt": "maltese",
+    "oc": "occitan", "om": "oromo", "or": "odia", "pa": "punjabi", "ps": "pashto", "qu": "quechua",
+    "rn": "kirundi", "rw": "kinyarwanda", "sd": "sindhi", "si": "sinhala", "sk": "slovak",
+    "sl": "slovene", "so": "somali", "sq": "albanian", "sw": "swahili", "te": "telugu",
+    "tg": "tajik", "ti": "tigrinya", "tk": "turkmen", "tl": "tagalog", "tt": "tatar",
+    "ug": "uyghur", "uk": "ukrainian", "ur": "urdu", "uz": "uzbek", "vi": "vietnamese",
+    "xh": "xhosa", "yi": "yiddish", "yo": "yoruba", "zu": "zulu",
+}
 _UNSPACED = {
-    "bo": "tibetan", "dz": "dzongkha", "ja": "japanese", "km": "khmer", "lo": "lao",
-    "my": "burmese", "th": "thai", "zh": "chinese",
+    "bo": "tibetan", "dz": "dzongkha", "km": "khmer", "lo": "lao", "my": "burmese", "th": "thai",
 }
 # fmt: on
 # ISO's code for an undetermined language. It has all its letters, but no stems or abbreviations.
 OTHER = "und"
 # Ranges for a character class, of scripts that put no spaces between words.
 UNSPACED_ALPHABETS = "\u0e00-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Burmese and Khmer
-UNSPACED_SCRIPTS = (
-    f"{UNSPACED_ALPHABETS}\u3040-\u30ff\uff66-\uff9f"  # and kana
-    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # and Chinese characters
-)
+KANA = "\u3040-\u30ff\uff66-\uff9f"
+CHARACTER_SCRIPTS = f"{KANA}\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+UNSPACED_SCRIPTS = UNSPACED_ALPHABETS + CHARACTER_SCRIPTS
 _OTHER_NAMES = {name: code for code, name in (LANGUAGES | _UNSPACED).items()} | {"nb": "no"}
 # Soft hyphens, word joiners and Armenian's stress, question and exclamation marks part no word.
 _WITHIN_WORDS = re.compile("[\xad\u2060\u055b\u055c\u055e]")
@@ -46,7 +61,7 @@ def check_language(code: str) -> str:
             f"{_UNSPACED[meant].title()} is written without spaces between words, "
             "and latsum cannot find the words of such a script."
         )
-    choices = f"Choose from {', '.join(LANGUAGES)}, or {OTHER} for any other."
+    choices = f"Choose from {', '.join(sorted(LANGUAGES))}, or {OTHER} for any other."
     fix = f"Use {meant!r}." if meant in LANGUAGES else choices
     raise LatsumError(f"latsum has no language {code!r}. {fix}")
 

@@ -10,7 +10,7 @@ from itertools import chain, compress, islice
 from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
-from latsum.languages import OTHER, check_language
+from latsum.languages import check_language
 from latsum.messages import warn_about_rows
 from latsum.rouge.limits import check_lengths
 from latsum.rouge.scores import Prepared
@@ -35,7 +35,7 @@ def prepare(
 ) -> list[Prepared]:
     """Each system has a summary for each id. All get one language, and the same rows."""
     if language is not None:
-        language = scoring_language(language)
+        language = check_language(language)
     elif literal:
         language = "en"
     for summaries in systems:
@@ -88,7 +88,11 @@ def prepare(
 
 
 def prepare_for_project(
-    ids: list[str], summaries: Sequence[str], references: Sequence[Sequence[str]], language: str
+    ids: list[str],
+    summaries: Sequence[str],
+    references: Sequence[Sequence[str]],
+    language: str,
+    abbreviations: Sequence[str] = (),
 ) -> tuple[list[str], Prepared]:
     """Outside summaries, tokenized as a project's references are, and then as they are scored."""
     for id_, summary, group in zip(ids, summaries, references, strict=True):
@@ -96,9 +100,13 @@ def prepare_for_project(
     unmarked = list(map(marks_as_breaks, summaries))
     plain = list(map(normalise_letters, unmarked))
     tokenized = is_tokenized(plain)
-    split = split_one_liners(plain, language)
+    split = split_one_liners(plain, language, abbreviations)
     tokens = [
-        "\n".join(tokenize_reference(text, tokenized=tokenized, language=language))
+        "\n".join(
+            tokenize_reference(
+                text, tokenized=tokenized, language=language, abbreviations=abbreviations
+            )
+        )
         for text in split
     ]
     done = {
@@ -145,11 +153,6 @@ def warn_about_losses(rows: Prepared, *, remedy: str) -> None:
             [any(map(is_mostly_discarded, [summary, *group])) for summary, group in pairs],
             f"most letters are discarded, because the official ROUGE reads only ASCII. {remedy}",
         )
-
-
-def scoring_language(code: str) -> str:
-    """ROUGE also reads Chinese and Japanese, a character at a time."""
-    return OTHER if code in ("zh", "ja") else check_language(code)
 
 
 def _language_of(columns: Sequence[list[str]]) -> str:

@@ -40,18 +40,19 @@ class Summarizer:
         sentence_per_line: bool | None = None,
         trigram_blocking: bool = False,
         model_class: type | None = None,
+        abbreviations: str | Iterable[str] = (),
     ) -> Self:
         """`model` is a model's folder, or shipped (the default), leadN, lexrank or textrank.
 
         A trained model remembers its language, and whether each line is a sentence. Otherwise,
         with no `language`, each call finds it in its texts. A model of your own needs its class,
-        `model_class`, since a folder never runs code.
+        `model_class`, since a folder never runs code. `abbreviations` add to the model's.
         """
         switches = {"sentence_per_line": sentence_per_line, "trigram_blocking": trigram_blocking}
         for name, value in switches.items():
             if not isinstance(value, int | np.bool_ | None):
                 raise LatsumError(f"{name} must be True or False, not {value!r}.")
-        named = NamedModel(model, language, bool(trigram_blocking), model_class)
+        named = NamedModel(model, language, bool(trigram_blocking), model_class, abbreviations)
         return cls(named, sentence_per_line)
 
     def __call__(

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple, TypeVar
@@ -97,7 +97,8 @@ def summarize(
         readings = []
         for source in batch:
             try:
-                readings.append((source, _read(source, chooser.language, by_line(source))))
+                reading = _read(source, chooser.language, by_line(source), model.abbreviations)
+                readings.append((source, reading))
             except LatsumError as error:
                 if not skip:
                     raise
@@ -143,7 +144,9 @@ class _Reading(NamedTuple):
     document: Document
 
 
-def _read(source: InputText, model_language: str, by_line: bool | None) -> _Reading | None:
+def _read(
+    source: InputText, model_language: str, by_line: bool | None, abbreviations: Sequence[str]
+) -> _Reading | None:
     """Sentences end by the rules of the text's language, and have the model's kind of tokens."""
     check_document(source.text, source.place)
     if not has_word(source.text):
@@ -156,6 +159,7 @@ def _read(source: InputText, model_language: str, by_line: bool | None) -> _Read
         language=source.language,
         sentence_per_line=source.is_list or by_line,
         token_language=model_language,
+        abbreviations=abbreviations,
     )
     check_sentences(split.originals, source.place)
     document = Document.of(split.tokens, split.originals, split.kinds, split.blocks)

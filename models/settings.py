@@ -37,6 +37,7 @@ class TextSettings(Section):
 
     language: str = "en"
     sentence_per_line: bool = False
+    abbreviations: list[str] = []
 
 
 class RankerShape(Section):

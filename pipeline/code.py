@@ -20,7 +20,6 @@ DECIDING_LIBRARIES = {
     "fasttext": ["fasttext"],
     "lxml": ["lxml"],
     "markdown_it": ["markdown-it-py"],
-    "nupunkt": ["nupunkt"],
     "openpyxl": ["openpyxl"],
     "py3langid": ["py3langid"],
     "pypdfium2": ["pypdfium2"],

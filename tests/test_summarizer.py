@@ -114,6 +114,15 @@ def test_a_model_remembers_how_to_split(save_extractor):
         Summarizer.load(folder, language="fr")
 
 
+def test_own_abbreviations_add_to_those_that_a_model_remembers(save_extractor):
+    def count(model, **options):
+        return len(Summarizer.load(model, **options)(text, sentences=9).sentences)
+
+    text, folder = "Kpt. Hale met Oblt. Roe. It rained.", save_extractor(abbreviations=["Kpt."])
+    assert (count("lead3"), count("lead3", abbreviations="Oblt.")) == (4, 3)
+    assert (count(folder), count(folder, abbreviations=["Oblt"])) == (3, 2)
+
+
 def test_a_folder_from_before_languages_still_loads(save_extractor):
     folder = save_extractor()
     before = Summarizer.load(folder)(DOC).sentences

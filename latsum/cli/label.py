@@ -8,6 +8,14 @@ import click
 if TYPE_CHECKING:
     from latsum.rouge.oracle.search import Method
 
+abbreviation_option = click.option(
+    "--abbreviation",
+    "abbreviations",
+    multiple=True,
+    metavar="WORD",
+    help="One of your own, such as Bhd., after which a sentence goes on. May repeat.",
+)
+
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -40,6 +48,7 @@ if TYPE_CHECKING:
 )
 @click.option("--language", metavar="CODE", help="[default: found from the text]")
 @click.option("--sentence-per-line", is_flag=True, help="Take each line as one sentence.")
+@abbreviation_option
 @click.option("--encoding", default="utf-8", show_default=True, metavar="NAME")
 @click.option(
     "--output",
@@ -55,6 +64,7 @@ def label(
     max_sentences: int | None,
     language: str | None,
     sentence_per_line: bool,
+    abbreviations: tuple[str, ...],
     encoding: str,
     output: Path | None,
 ) -> None:
@@ -66,14 +76,22 @@ def label(
     from latsum.cli import labelling
     from latsum.cli.output import tables
     from latsum.languages import check_language
+    from latsum.text.abbreviations import check_abbreviations
 
     if language is not None:
         check_language(language)
+    check_abbreviations(abbreviations)
     if output:
         tables.check_table_destination(output, "--output", inputs=[file])
     table = labelling.Examples(file, document_column, summary_columns, id_column, encoding)
     found = labelling.inspect(table, language)
     rows = labelling.label_rows(
-        table, method, max_sentences, found, sentence_per_line, is_named=language is not None
+        table,
+        method,
+        max_sentences,
+        found,
+        sentence_per_line,
+        abbreviations,
+        is_named=language is not None,
     )
     tables.write_rows(output, rows, labelling.parquet_schema)

@@ -42,11 +42,18 @@ class Example(NamedTuple):
     listed: list[str] | None  # the sentences, if the cell is a list of them
     references: list[str]  # none is blank
 
-    def sentences(self, language: str, sentence_per_line: bool) -> list[str]:
+    def sentences(
+        self, language: str, sentence_per_line: bool, abbreviations: Sequence[str]
+    ) -> list[str]:
         """A list keeps even its blank items, so that the labels line up with it."""
         sentences = self.listed
         if sentences is None:
-            spans = split_sentences(self.document, language, sentence_per_line=sentence_per_line)
+            spans = split_sentences(
+                self.document,
+                language,
+                sentence_per_line=sentence_per_line,
+                abbreviations=abbreviations,
+            )
             sentences = [self.document[start:end] for start, end in spans]
         check_sentences(sentences, self.place)
         return sentences
@@ -139,13 +146,16 @@ def label_rows(
     max_sentences: int | None,
     language: str,
     sentence_per_line: bool,
+    abbreviations: Sequence[str],
     *,
     is_named: bool,
 ) -> Iterator[dict[str, object]]:
     """Unless the user named English, a row in another language keeps all its letters."""
     ids, warnings = [], []
     for batch in _batches(examples):
-        documents = [example.sentences(language, sentence_per_line) for example in batch]
+        documents = [
+            example.sentences(language, sentence_per_line, abbreviations) for example in batch
+        ]
         to_score = (
             _as_scored(example, sentences, language == "en" and not is_named)
             for example, sentences in zip(batch, documents, strict=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from latsum.cli.label import abbreviation_option
 from latsum.messages import printable
 
 SCORED_SPLITS = click.Choice(["validation", "test"])
@@ -48,6 +49,7 @@ stale_option = click.option(
     default=None,
     help="Whether each line of a document is a sentence. Default: found from the text.",
 )
+@abbreviation_option
 @click.option("--encoding", metavar="NAME", help="Of text files, such as cp1252. Default: utf-8.")
 @click.option("--preset", metavar="NAME", help="Start from cpu, paper, table-cpu or table.")
 def init(folder: Path, data: Path | None, preset: str | None, **about_data: Any) -> None:

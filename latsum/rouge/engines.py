@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Literal, get_args
 
 from latsum.errors import LatsumError
-from latsum.languages import OTHER, check_language
+from latsum.languages import STEMMED, check_language
 from latsum.rouge import perl
 from latsum.rouge.limits import check_sentence_lengths
 from latsum.rouge.scores import Scores, check_references
@@ -56,7 +56,7 @@ def score(
 def signature(engine: Engine, language: str) -> str:
     if language == "en":
         stems = "stems:nltk-porter" if engine == "rouge-score" else "stems:wordnet+porter"
-    elif language == OTHER:
+    elif language not in STEMMED:
         stems = f"language:{language}|tokens:unicode|stems:none"
     else:
         stems = f"language:{language}|tokens:unicode|stems:snowball-{version('PyStemmer')}"

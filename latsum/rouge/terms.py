@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from latsum.languages import LANGUAGES, OTHER, UNSPACED_SCRIPTS, check_language, lower_case
+from latsum.languages import OTHER, STEMMED, UNSPACED_SCRIPTS, check_language, lower_case
 from latsum.rouge.stems import stem
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ def stemmer(language: str) -> Callable[[str], str]:
     """The function from one of `words` to its stem. It remembers its results."""
     if check_language(language) == "en":
         return stem
-    if language == OTHER:
+    if language not in STEMMED:
         return str
     from Stemmer import Stemmer
 
-    snowball = Stemmer(LANGUAGES[language], maxCacheSize=0)
+    snowball = Stemmer(STEMMED[language], maxCacheSize=0)
     return lru_cache(maxsize=2**18)(lambda word: snowball.stemWord(word) or word)
 
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from latsum.errors import LatsumError
-from latsum.languages import LANGUAGES, OTHER
-from latsum.text.scripts import is_mostly_discarded
+from latsum.languages import LANGUAGES, OTHER, STEMMED
+from latsum.text.scripts import chinese_or_japanese, is_mostly_discarded
 
 _SAMPLE_TEXTS = 100
 _SAMPLE_CHARACTERS = 20_000
@@ -44,6 +44,8 @@ def detect_language(texts: Sequence[str]) -> str:
     # The library takes half a second to load, which English seldom has to wait for.
     if _is_mostly_ascii(passages) and _has_english_words(passages.lower().split()):
         return "en"
+    if by_script := chinese_or_japanese(passages):
+        return by_script
     words = _words(passages)
     sample = " ".join(words)
     is_latin = 2 * len(_LATIN.findall(sample)) >= sum(map(str.isalpha, sample))
@@ -51,15 +53,15 @@ def detect_language(texts: Sequence[str]) -> str:
         return "en"
     scores = _log_likelihoods(sample)
     best = max(scores.keys() - {"en", "zxx"}, key=lambda code: (scores[code], code))
-    known = max((code for code in [*LANGUAGES, *_CODES] if code != "en"), key=scores.__getitem__)
+    known = max((code for code in [*STEMMED, *_CODES] if code != "en"), key=scores.__getitem__)
     is_rare = scores[best] - scores[known] > _LEAD_OF_A_RARE_LANGUAGE
     code = best if is_rare else known
     if is_latin and not _beats_english(code, scores, words):
         return "en"
-    if is_rare:
-        # With no rules to gain and no letter to lose, there is no reason to leave English.
-        return "en" if sample.isascii() else OTHER
-    return _CODES.get(code, code)
+    if is_rare and sample.isascii():
+        return "en"  # there is no stemmer to gain, and no letter to lose
+    code = _CODES.get(code, code)
+    return code if code in LANGUAGES else OTHER
 
 
 def is_foreign(texts: Sequence[str]) -> bool:

@@ -4,17 +4,19 @@ from functools import lru_cache
 
 import regex
 
-from latsum.languages import lower_case
+from latsum.languages import CHARACTER_SCRIPTS, lower_case
 from latsum.text.characters import straighten
 
-_WORD = r"[\p{L}\p{N}](?:[\u200c\u200d]*+[\p{L}\p{M}\p{N}]++)*+"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{CHARACTER_SCRIPTS}]]"
+_WORD = rf"{_LETTER}(?:[\u200c\u200d]*+[{_LETTER}\p{{M}}]++)*+"
 _TOKEN = regex.compile(
     rf"""
       {_WORD} (?:(?:\.?-|[./&@]|(?<=\d)[,:'](?=\d)){_WORD})*+   # e-mail, z.b, 4.200,50
       (?:\.(?!\.)|'(?=\p{{L}}))?                                # dr., 3., l'
+    | \p{{L}}\p{{M}}*+                                          # a Chinese character, or kana
     | \.{{2,}} | [?!]+ | \P{{Cf}}
     """,
-    regex.VERBOSE,
+    regex.VERBOSE | regex.VERSION1,
 )
 
 

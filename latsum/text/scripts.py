@@ -5,26 +5,33 @@ from collections.abc import Sequence
 from typing import Literal
 
 from latsum.errors import LatsumError
-from latsum.languages import UNSPACED_ALPHABETS, UNSPACED_SCRIPTS
+from latsum.languages import CHARACTER_SCRIPTS, KANA, UNSPACED_ALPHABETS
 from latsum.messages import name_rows, warn_about_rows
 
 ScriptFault = Literal["unspaced", "discarded"] | None
 
 _NO_WORDS = (
-    "a text is in a script without spaces between words, such as Chinese, Japanese or Thai. "
+    "a text is in an alphabet without spaces between words, such as Thai. "
     "latsum cannot find the words of such a script"
 )
 _SAMPLE_CHARACTERS = 2000
 _LETTER = re.compile(r"[^\W\d_]")
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]")
 _OTHER_TOKEN = re.compile(r"[^\W\x00-\x7f]")
-_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
+_CHARACTER = re.compile(f"[{CHARACTER_SCRIPTS}]")
+_KANA = re.compile(f"[{KANA}]")
+_LATIN_WORD = re.compile("[A-Za-z]+")
 _UNSPACED_ALPHABET = re.compile(f"[{UNSPACED_ALPHABETS}]")
 
 
-def is_unspaced(text: str) -> bool:
-    """Whether most of the text is in a script that puts no spaces between words."""
-    return _is_mostly(_UNSPACED, text)
+def chinese_or_japanese(text: str) -> Literal["zh", "ja"] | None:
+    """Their scripts tell them apart: about half of Japanese is kana."""
+    if text.isascii() or not _CHARACTER.search(text):
+        return None
+    # They borrow Latin words freely, and such a word says about as much as two characters.
+    if not _is_mostly(_CHARACTER, _LATIN_WORD.sub("aa", text)):
+        return None
+    return "ja" if 20 * len(_KANA.findall(text)) > len(_CHARACTER.findall(text)) else "zh"
 
 
 def is_unspaced_alphabet(text: str) -> bool:
@@ -49,7 +56,7 @@ def is_mostly_discarded(text: str) -> bool:
 
 def script_fault(texts: Sequence[str], language: str) -> ScriptFault:
     """What keeps ROUGE from reading one row's texts, if anything."""
-    if any(map(is_unspaced, texts)):
+    if any(map(is_unspaced_alphabet, texts)):
         return "unspaced"
     return "discarded" if language == "en" and any(map(is_mostly_discarded, texts)) else None
 

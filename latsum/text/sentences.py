@@ -1,134 +1,96 @@
-"""Sentence boundaries in raw text: layout first, then Punkt, then repairs to Punkt's breaks."""
+"""Sentence boundaries in raw text, in any language: layout first, then each end mark in turn."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
-from latsum.text.characters import has_word, straighten
+from latsum.text.abbreviations import SentenceRules, sentence_rules
+from latsum.text.characters import FOOTNOTE, blank_invisibles
+from latsum.text.end_marks import CONTEXT, END_MARKS, REACH, EndMark, is_plain_end
 from latsum.text.layout import block_spans
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# A name follows these, so they end no sentence.
-TITLES = _words("""
-    mr mrs ms mx messrs mme mlle dr drs prof profs rev fr msgr hon
-    sen sens rep reps gov govs pres amb atty supt det insp
-    gen lt col maj capt cmdr cdr adm brig sgt cpl pfc pvt spc mt
-""")
-
-# These end no sentence before a number: `No. 1`, `Fig. 2`, `Mar. 3`.
-BEFORE_NUMBERS = _words("""
-    no nos fig figs eq eqs eqn sec sect ch chap vol vols p pp art para tab ref refs ver rte apt prop
-    ca approx est ext tel jan feb mar apr jun jul aug sep sept oct nov dec
-""")
-
-# Punkt judges these by the word that follows. None is also a common word.
-OTHERS = _words("""
-    jr sr esq st ste ft ave blvd rd hwy inc corp co cos ltd bros dept univ assn dir
-    etc vs cf al viz approx incl resp misc fig figs eq eqs vol vols pp
-    oz fl pt lb lbs sq tsp tbsp hr hrs jan feb apr aug sep sept oct nov dec tues thurs fri
-    ala ariz calif colo conn fla kan ky mich minn neb nev okla tenn vt wis wyo
-""")
-
-# After initials such as `U.S.`, only these words show that a new sentence has begun.
-SENTENCE_OPENERS = _words("""
-    A An The This That These Those There I He She It We You They His Her Its Our My Their
-    But And Or So Yet However Meanwhile Still Then Now Also If When While Although Though Because
-    As At In On For From By With After Before Since Despite According
-    What Why How Who Where Some Many Most All Both One Not No Mr Mrs Ms Dr
-""")
-
-
-if TYPE_CHECKING:
-    from nupunkt import PunktSentenceTokenizer
 
 Span = tuple[int, int]
 
-BYLINE_FIELD_WORDS = 12
-_CONTEXT = 40  # characters on each side of a break that decide whether it stands
+_EXTRA_MARKS = {"el": ";\u037e", "hy": ":"}  # Greek's question mark; Armenian's stop, as typed
+# Quotes open and close with different marks in different languages, so position decides.
+_CLOSER = r"""(?<=\])\([^\s()]*+\) | ["'“”‘’«»‹›」』）】》)\]}*_`~\u200e\u200f] | </\w+> | \\(?=\n)
+    | [ \xa0\u202f](?:''|[»›”)]|"(?!\S))(?!\w)"""
+_SPACED_FOOTNOTE = r"[ ]\[(?:\d{1,3}|citation[ ]needed)\](?=\[|\s++[^a-z]|\s*+$)"
+# No sentence ends within an aside in brackets, a link, inline code or a Japanese quotation.
+_ENCLOSED = re.compile(
+    r"""[(\[`（「『《](?:
+        (?<=[^.!?\s]\s\() [^()]{1,200}+ (?=\))
+      | (?<=\[) [^\[\]]{1,300}+ (?=\][(\[])
+      | (?<=(?<![\w'])`) [^\s`][^`\n]{0,100}+ (?<!\s)`
+      | (?<=[（「『《]) [^（）「」『』《》\n]{1,200}+ (?=[）」』》])
+    )""",
+    re.VERBOSE,
+)
+_INNER_MARK = re.compile(rf"[{END_MARKS}](?=\W*+\w)")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
-_OTHER_SPACE = re.compile(r"[^\S ]")
-# Punkt is quadratic in a long run of marks. It loses nothing by seeing only the run's ends.
-_LONG_RUN = re.compile(r"(?<!\S)(\S{20})(\S{20,})(\S{20})")
-_NESTED_QUOTE = re.compile(r"""'(?<=[.!?]') "(?!\S)""")
-_INNER_BREAK = re.compile(r"[.!?…][^ .!?…]*+ ++\S")
-_LAST_WORD = re.compile(r"(?<![\w.'])([^\W\d]+)\.$")
-_FIRST_WORD = re.compile(r"\w+")
-_INITIALS = re.compile(r"\b(?:[^\W\d]\.){2,}$")
-_INNER_MARK = re.compile(r"""(?: \.|[!?]["')]*|\.[)\]])$""")
-_FULL_SENTENCE = re.compile(r"""\S[.!?]["')]*$""")
+_BYLINE_LABELS = ("by", "published:", "updated:")
+_BYLINE_FIELD_WORDS = 12
+_FULL_SENTENCE = re.compile(r"""\S[.!?]["'”’)]*$""")
 
 
-def sentence_spans(text: str) -> list[Span]:
+def sentence_spans(
+    text: str,
+    language: str,
+    abbreviations: Sequence[str] = (),
+    blocks: Iterable[Span] | None = None,
+) -> list[Span]:
     """The span of each sentence. Every letter and digit lies in one, and each holds some."""
-    text = straighten(text)
-    spans = [span for start, end in block_spans(text) for span in _split_block(text, start, end)]
+    text = blank_invisibles(text).replace("ʼ", "'")  # Python takes it for a letter
+    if blocks is None:
+        blocks = block_spans(text)
+    masked = _ENCLOSED.sub(lambda enclosed: _INNER_MARK.sub("_", enclosed[0]), text)
+    rules = sentence_rules(language, tuple(abbreviations))
+    spans = [span for block in blocks for span in _split_block(masked, *block, rules)]
     return list(_join_bylines(text, spans))
 
 
 @cache
-def _punkt() -> "PunktSentenceTokenizer":
-    import nupunkt
-
-    punkt = nupunkt.load_default_model()
-    # The model takes thousands of plain words, such as `month` and `story`, for abbreviations.
-    known = punkt.parameters.abbrev_types
-    known -= {word for word in known if "." not in word and len(word) > 1}
-    known |= OTHERS
-    punkt.clear_decision_cache()
-    return punkt
-
-
-def _split_block(text: str, block_start: int, block_end: int) -> list[Span]:
-    block = text[block_start:block_end]
-    if not has_word(block):
-        return []
-    block = block.replace("\n", " ")
-    if not block.isprintable():  # a quicker test than the pattern's, and no other space passes it
-        block = _OTHER_SPACE.sub(" ", block)
-    cased = not block.islower()
-    spans: list[Span] = []
-    seen_word = False
-    for start, end in _punkt_spans(block):
-        piece = block[start:end]
-        is_new = seen_word and has_word(piece) and _break_stands(block, spans[-1], piece, cased)
-        spans.append((start if is_new or not spans else spans.pop()[0], end))
-        seen_word = seen_word or has_word(piece)
-    return [(block_start + start, block_start + end) for start, end in spans]
+def _end_pattern(language: str) -> re.Pattern[str]:
+    mark = f"[{END_MARKS}{_EXTRA_MARKS.get(language, '')}]"
+    # Nothing after the first mark is required, or a long run would be tried again from each.
+    return re.compile(
+        rf"""(?P<marks> {mark} (?:{mark}|\s{mark}(?!\w))*+)
+        (?P<closers> (?:{_CLOSER}|{FOOTNOTE}|{_SPACED_FOOTNOTE})*+)
+        (?P<digits> \d{{1,3}}(?:[,–-]\d{{1,3}})*+(?=\s))?+ (?P<space> \s*+)""",
+        re.VERBOSE,
+    )
 
 
-def _punkt_spans(block: str) -> list[Span]:
-    if not _INNER_BREAK.search(block):  # as in many a news paragraph
-        return [(len(block) - len(block.lstrip()), len(block.rstrip()))]
-    if max(map(len, block.split())) >= 60:
-        block = _LONG_RUN.sub(lambda run: run[1] + "x" * len(run[2]) + run[3], block)
-    # Punkt would give the second quote of `.' "` to the next sentence.
-    return _punkt().spans(_NESTED_QUOTE.sub("'''", block))
+def _split_block(text: str, block_start: int, stop: int, rules: SentenceRules) -> Iterator[Span]:
+    if not (first_word := _LETTER_OR_DIGIT.search(text, block_start, stop)):
+        return
+    start = first_word.start() - len(text[block_start : first_word.start()].lstrip())
+    for end in _end_pattern(rules.language).finditer(text, first_word.start(), stop):
+        if end.end() == stop or not first_word or end.start() < first_word.start():
+            continue
+        if is_plain_end(end, start, rules):
+            cut = end.start("space")
+        elif (mark := EndMark(end, start, rules)).opens_item():
+            cut = end.start() - len(mark.word)
+        elif mark.ends_sentence():
+            cut = _sentence_end(end, block_start)
+        else:
+            continue
+        yield start, start + len(text[start:cut].rstrip())
+        first_word = _LETTER_OR_DIGIT.search(text, cut, stop)
+        start = end.end() if cut == end.start("space") else cut
+    yield start, start + len(text[start:stop].rstrip())
 
 
-def _break_stands(block: str, sentence: Span, following: str, cased: bool) -> bool:
-    start, end = sentence
-    if end - start <= 3 and block[start:end].rstrip(".").isdigit():  # a list within a line
-        return False
-    tail = block[max(start, end - _CONTEXT) : end]
-    word = match[1] if (match := _LAST_WORD.search(tail)) else ""
-    if word.lower() in TITLES and (word[0].isupper() or not following[0].isupper()):
-        return False
-    if word == "vs" or tail.lower().endswith(("e.g.", "i.e.")):
-        return False
-    if _INITIALS.search(tail):  # `in the U.S. The`, but `U.S. Secretary` and `non-U.S. firms`
-        first = _FIRST_WORD.search(following)
-        return first is not None and first[0] in SENTENCE_OPENERS
-    if following[0].isdigit():
-        return word.lower() not in BEFORE_NUMBERS
-    if cased and following[0].isalpha() and following[:_CONTEXT].split()[0].islower():
-        # `Boston, Mass. and`, `Yahoo! is`, or a line that was broken: `who . lives`.
-        return not ((word.istitle() and len(word) <= 5) or _INNER_MARK.search(tail))
-    return True
+def _sentence_end(end: re.Match[str], block_start: int) -> int:
+    """With a space on neither side or on both, a quote may be the next sentence's: `May."We`."""
+    cut, closers = end.start("space"), end["closers"]
+    if end["space"] and not closers.endswith(' "'):
+        return cut
+    if closers.endswith('"') and not closers.endswith("' \""):
+        return cut - end.string.count('"', max(block_start, cut - REACH), cut) % 2
+    return cut - closers.endswith(("“", "‘", "«"))
 
 
 def _join_bylines(text: str, spans: list[Span]) -> Iterator[Span]:
@@ -137,8 +99,7 @@ def _join_bylines(text: str, spans: list[Span]) -> Iterator[Span]:
     while i < len(spans):
         start, end = spans[i]
         i += 1
-        first = text[start:end]
-        if first.rstrip(" .").lower() in ("by", "published:", "updated:"):
+        if end - start < 16 and text[start:end].rstrip(" .").lower() in _BYLINE_LABELS:
             fields = 0
             while i < len(spans) and (not fields or _is_field(text[slice(*spans[i])])):
                 end = spans[i][1]
@@ -147,4 +108,4 @@ def _join_bylines(text: str, spans: list[Span]) -> Iterator[Span]:
 
 
 def _is_field(piece: str) -> bool:
-    return len(piece.split()) <= BYLINE_FIELD_WORDS and not _FULL_SENTENCE.search(piece[-_CONTEXT:])
+    return len(piece.split()) <= _BYLINE_FIELD_WORDS and not _FULL_SENTENCE.search(piece[-CONTEXT:])

@@ -1,7 +1,7 @@
 """A document's sentences as a model sees them, in training and in `summarize` alike."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from latsum.structure.document import PROSE, Block, Kind, StructuredDocument, bl
 from latsum.structure.layout import WIDEST_WRAPPING
 from latsum.text import tokenize
 from latsum.text.characters import has_word
-from latsum.text.layout import Span
+from latsum.text.layout import Span, spans_of
 
 # These have no sentences, and would only shift the places and the word counts of the real ones.
 _UNREAD = frozenset([Kind.CONTENTS, Kind.TABLE, Kind.CODE, Kind.FURNITURE, Kind.MARKUP])
@@ -34,6 +34,7 @@ def split_document(
     language: str,
     sentence_per_line: bool | None,
     token_language: str | None = None,
+    abbreviations: Sequence[str] = (),
 ) -> Split:
     """With None for `sentence_per_line`, only the lines of a long run with no end marks are."""
     blocks = document.blocks
@@ -41,7 +42,10 @@ def split_document(
         blocks = [Block(Kind.PARAGRAPH, 0, len(document.text))]
     unread = _UNREAD if _has_prose(document.text, blocks) else ()
     text = blanked(document.text, (block for block in blocks if block.kind in unread))
-    spans = tokenize.find_sentences(text, tokenized, language, bool(sentence_per_line))
+    read = None if tokenized else spans_of(block for block in blocks if block.kind not in unread)
+    spans = tokenize.find_sentences(
+        text, tokenized, language, bool(sentence_per_line), abbreviations, read
+    )
     if sentence_per_line is None:
         spans = list(_with_runs_cut_at_lines(text, spans))
     sentences = tokenize.tokenize_spans(

@@ -58,17 +58,26 @@ class Sentence(NamedTuple):
 
 
 def split_sentences(
-    text: str, language: str = "en", *, sentence_per_line: bool = False
+    text: str,
+    language: str = "en",
+    *,
+    sentence_per_line: bool = False,
+    abbreviations: Sequence[str] = (),
 ) -> list[tuple[int, int]]:
     """The span of each sentence of one text, raw or tokenized."""
-    return find_sentences(text, is_tokenized([text]), language, sentence_per_line)
+    return find_sentences(text, is_tokenized([text]), language, sentence_per_line, abbreviations)
 
 
 def tokenize_document(
-    text: str, *, tokenized: bool, language: str = "en", sentence_per_line: bool = False
+    text: str,
+    *,
+    tokenized: bool,
+    language: str = "en",
+    sentence_per_line: bool = False,
+    abbreviations: Sequence[str] = (),
 ) -> list[Sentence]:
     """Split a document into sentences. `tokenized` is `is_tokenized` of the whole corpus."""
-    spans = find_sentences(text, tokenized, language, sentence_per_line)
+    spans = find_sentences(text, tokenized, language, sentence_per_line, abbreviations)
     return tokenize_spans(text, spans, tokenized=tokenized, language=language)
 
 
@@ -82,7 +91,12 @@ def tokenize_spans(
 
 
 def tokenize_reference(
-    text: str, *, tokenized: bool, language: str = "en", may_lack_breaks: bool = False
+    text: str,
+    *,
+    tokenized: bool,
+    language: str = "en",
+    may_lack_breaks: bool = False,
+    abbreviations: Sequence[str] = (),
 ) -> list[str]:
     """Turn a summary into sentences that each have an end mark.
 
@@ -93,7 +107,12 @@ def tokenize_reference(
     if tokenized and not (may_lack_breaks and len(lines) == 1):
         parts = [_tokens(line, tokenized, language) for line in lines]
     else:
-        documents = (tokenize_document(s, tokenized=tokenized, language=language) for s in lines)
+        documents = (
+            tokenize_document(
+                s, tokenized=tokenized, language=language, abbreviations=abbreviations
+            )
+            for s in lines
+        )
         split = [[sentence.tokens for sentence in document] for document in documents]
         parts = split[0] if len(split) == 1 else [" ".join(line) for line in split]
     return [part if _has_end_mark(part, language) else f"{part} ." for part in parts]
@@ -111,16 +130,20 @@ def _tokens(sentence: str, tokenized: bool, language: str) -> str:
 
 
 def find_sentences(
-    text: str, tokenized: bool, language: str, sentence_per_line: bool
+    text: str,
+    tokenized: bool,
+    language: str,
+    sentence_per_line: bool,
+    abbreviations: Sequence[str] = (),
+    blocks: Iterable[tuple[int, int]] | None = None,
 ) -> list[tuple[int, int]]:
+    """`blocks` stand for the text's own layout, where a reader knows it better."""
     check_language(language)
     if sentence_per_line:
         return [line.span() for line in _LINE.finditer(text) if has_word(line[0])]
-    if language != "en":
-        from latsum.text import other_sentences
-
-        return other_sentences.sentence_spans(text, language)
-    return list(sentence_spans(text)) if tokenized else sentences.sentence_spans(text)
+    if tokenized and language == "en":
+        return list(sentence_spans(text))
+    return sentences.sentence_spans(text, language, abbreviations, blocks)
 
 
 def _has_end_mark(tokens: str, language: str) -> bool:

@@ -29,25 +29,34 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+# What lies between two spaces, if it is more than a comma, or a word with or without a stop.
+_ODD_CHUNK = re.compile(r"( (?![a-z]++(?<!not|nna|tta|mme)\.? |, )[^ ]++)")
 _OPENING_QUOTES = {'"': "``", "''": "``", "'": "`"}
 _BEFORE_OPENING = frozenset(["``", "`", "(", "[", "{", "<", "--", "-", ":", "/", "=", "*", "**"])
 _CLOSING = frozenset([*"\"'.,;:!?)]}>", "''", "--"])
+_FOOTNOTES = re.compile(r"(?<=\w\w)\.((?: '')?(?: \[ \d+ \])+|[⁰¹²³⁴-⁹]+)$")
 _KEEPS_ITS_STOP = re.compile(r"(?:.*-)?(?:(?:[a-z]\.){2,}|(?:ph\.d|inc|corp|co|ltd|jr|sr|etc)\.)")
 
 
 def tokenize_sentence(sentence: str) -> str:
     """One raw sentence as tokens joined by single spaces."""
-    # Chunks between spaces repeat so often that nearly all of them come from the cache.
-    tokens = " ".join(filter(None, map(_tokenize_chunk, sentence.split())))
+    # Nine words in ten are tokens as they stand, and Python never sees them.
+    parts = _ODD_CHUNK.split(f" {sentence.lower()} ".replace(", ", " , "))
+    parts[1::2] = map(_tokenize_chunk, parts[1::2])
+    tokens = "".join(parts).strip()
+    if "  " in tokens:
+        tokens = " ".join(tokens.split())
+    if tokens[-1:] == "." and tokens[-6:-1].isalpha() and len(tokens) > 5:  # as most sentences end
+        return f"{tokens[:-1]} ."
     return _detach_full_stop(tokens)
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def _tokenize_chunk(chunk: str) -> str:
-    if chunk.isascii() and chunk.isprintable():
-        return _split(chunk.lower())
-    plain = straighten(chunk).translate(_RESPELLINGS).lower()
-    return " ".join(map(_split, plain.split()))
+    """With the space before it."""
+    if not (chunk.isascii() and chunk.isprintable()):
+        chunk = straighten(chunk).translate(_RESPELLINGS)
+    return " " + " ".join(map(_split, chunk.split()))
 
 
 def _split(chunk: str) -> str:
@@ -66,9 +75,11 @@ def _split(chunk: str) -> str:
 
 def _detach_full_stop(tokens: str) -> str:
     """Within a sentence a stop marks an abbreviation; the last one is a token of its own."""
-    body = tokens.rstrip(" ')]}")
+    body = tokens.rstrip(" ')]}*_")
+    if body[-1:].isdigit() and (footnotes := _FOOTNOTES.search(tokens, max(0, len(tokens) - 60))):
+        return f"{tokens[: footnotes.start()]} . {footnotes[1].strip()}"
     last = body.rpartition(" ")[2]
     if not last.endswith(".") or not last.strip("."):
         return tokens
     word = body if _KEEPS_ITS_STOP.fullmatch(last[-20:]) else body[:-1]
-    return f"{word} .{tokens[len(body) :]}"
+    return f"{word} . {tokens[len(body) :].lstrip()}".rstrip()

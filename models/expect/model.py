@@ -33,6 +33,7 @@ class Expect(StoredModel):
     def __init__(self, vocabulary: Vocabulary, settings: ExpectSettings) -> None:
         super().__init__(vocabulary, settings)
         self.language, self.sentence_per_line = settings.language, settings.sentence_per_line
+        self.abbreviations = settings.abbreviations
         self.lexicon = Lexicon(vocabulary, settings.language)
         self.network = Network(len(vocabulary), settings)
 

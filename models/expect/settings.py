@@ -40,3 +40,4 @@ class Behaviour(Decoding):
 class ExpectSettings(Shape, Behaviour):
     language: str = "en"
     sentence_per_line: bool = False
+    abbreviations: list[str] = []

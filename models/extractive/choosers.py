@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, cast
@@ -23,6 +23,7 @@ from latsum.models.extractive.choosing import (
     lead_scores,
 )
 from latsum.models.shipped import SHIPPED
+from latsum.text.abbreviations import check_abbreviations
 
 if TYPE_CHECKING:
     from latsum.models.expect.model import Expect
@@ -48,6 +49,7 @@ class NamedModel:
         language: str | None = None,
         trigram_blocking: bool = False,
         model_class: type | None = None,
+        abbreviations: str | Iterable[str] = (),
     ) -> None:
         if not isinstance(name, str | os.PathLike | None):
             raise LatsumError(f"The model is {name!r}. {_MODELS}")
@@ -57,6 +59,7 @@ class NamedModel:
         self._loaded: Chooser | None = None
         # None leaves it to be found in the texts.
         self.language = None if language is None else check_language(language)
+        self.abbreviations = check_abbreviations(abbreviations)
         is_rule = isinstance(name, str) and bool(_LEAD.fullmatch(name) or name in CENTRALITIES)
         if model_class is not None and (is_rule or self._name == "shipped"):
             raise LatsumError(f"{self._name} {_NEEDS_NO_CLASS}")
@@ -69,6 +72,7 @@ class NamedModel:
                 f"The model {name} reads the language {trained.language}, not {language}. Name no "
                 f"model, or train one with tokenize.language: {language} (see latsum init)."
             )
+        self.abbreviations += trained.abbreviations
         if trained.language != "en":
             self.language = trained.language
 
@@ -148,7 +152,13 @@ def _load_text_ranker(folder: Path, kind: type, trigram_blocking: bool) -> Ranke
         )
 
     settings = model.settings
-    return Ranker(score, settings.language, trigram_blocking, settings.sentence_per_line)
+    return Ranker(
+        score,
+        settings.language,
+        trigram_blocking,
+        settings.sentence_per_line,
+        abbreviations=settings.abbreviations,
+    )
 
 
 def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> Ranker:
@@ -167,4 +177,10 @@ def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> 
         sentences = (document.sentences for document in documents)
         return model.probabilities(Documents(model.vocabulary, settings.max_words, sentences))
 
-    return Ranker(score, settings.language, trigram_blocking, settings.sentence_per_line)
+    return Ranker(
+        score,
+        settings.language,
+        trigram_blocking,
+        settings.sentence_per_line,
+        abbreviations=settings.abbreviations,
+    )

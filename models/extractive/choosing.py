@@ -143,6 +143,9 @@ class Chooser(Protocol):
     @property
     def sentence_per_line(self) -> bool: ...
 
+    @property
+    def abbreviations(self) -> Sequence[str]: ...
+
     def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]: ...
 
 
@@ -155,6 +158,7 @@ class Ranker:
     trigram_blocking: bool = False
     sentence_per_line: bool = False
     usual_sentences: int = 3
+    abbreviations: Sequence[str] = ()
 
     def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]:
         return [

@@ -31,6 +31,7 @@ class DataOptions:
     sentence_per_line: bool | None = None
     encoding: str = "utf-8"
     file_column: str | None = None  # in place of `document_column`
+    abbreviations: Sequence[str] = ()
 
 
 def choose_columns(layout: Layout, options: DataOptions) -> Columns:

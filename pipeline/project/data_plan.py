@@ -11,13 +11,14 @@ from latsum.corpus.folders import Columns
 from latsum.corpus.layouts import find_layout
 from latsum.corpus.records import SPLITS, Split
 from latsum.errors import LatsumError
-from latsum.languages import LANGUAGES, check_language
+from latsum.languages import BY_CHARACTER, LANGUAGES, check_language
 from latsum.pipeline.project.corpus_copy import path_of_copy
 from latsum.pipeline.project.data_options import DataOptions, choose_columns, choose_draw
 from latsum.pipeline.project.fitting import Lengths, fitted_params, measure_lengths
 from latsum.pipeline.project.inspection import Findings, has_a_sentence_a_line, inspect_corpus
 from latsum.pipeline.project.params_file import Overlay
 from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
+from latsum.text.abbreviations import check_abbreviations
 from latsum.text.detection import detect_language
 from latsum.text.scripts import check_scripts
 
@@ -36,6 +37,7 @@ class DataPlan:
 def plan_for_data(options: DataOptions, project: Path) -> DataPlan:
     if options.language is not None:
         check_language(options.language)
+    check_abbreviations(options.abbreviations)
     layout = find_layout(options.path)
     if project.resolve().is_relative_to(options.path.resolve()):
         raise LatsumError(
@@ -70,9 +72,12 @@ def _text_params(findings: Findings, options: DataOptions) -> TokenizeParams:
     ids = [record.id for record in findings.sample]
     check_scripts(ids, [[document] for document in documents], language, setting="--language")
     if (by_line := options.sentence_per_line) is None:
-        by_line = has_a_sentence_a_line(findings, language)
+        by_line = has_a_sentence_a_line(findings, language, options.abbreviations)
     return TokenizeParams(
-        language=language, sentence_per_line=by_line, check_language=options.language != "en"
+        language=language,
+        sentence_per_line=by_line,
+        abbreviations=list(options.abbreviations),
+        check_language=options.language != "en",
     )
 
 
@@ -119,15 +124,16 @@ def _describe(
         for split in SPLITS
     )
     words = median(findings.document_words)
+    unit = "characters" if text.language in BY_CHARACTER else "words"
     lines = {
         "Rows": f"{kept.total() + skipped.total():,} read, {kept.total():,} kept{reasons}",
         "Splits": splits + (f", from the column {columns.split!r}" if columns.split else ""),
         "Ids": f"the column {columns.id!r}" if columns.id else "made from the files' names",
         "Language": f"{LANGUAGES.get(text.language, 'other').capitalize()} ({text.language})",
-        "Documents": f"median {words:,.0f} words, about {words / lengths.sentence_words:,.0f} "
-        f"sentences; longest {max(findings.document_words):,} words"
+        "Documents": f"median {words:,.0f} {unit}, about {words / lengths.sentence_words:,.0f} "
+        f"sentences; longest {max(findings.document_words):,} {unit}"
         + ("; each line or list item is a sentence" if text.sentence_per_line else ""),
-        "Summaries": f"median {median(findings.summary_words):,.0f} words"
+        "Summaries": f"median {median(findings.summary_words):,.0f} {unit}"
         + (f"; up to {most} for a document" if (most := findings.most_references) > 1 else ""),
     }
     return "\n".join(f"{name + ':':<11}{line}" for name, line in lines.items())

@@ -6,7 +6,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from latsum.corpus.records import Record
-from latsum.models.extractive.choosing import Length
+from latsum.models.extractive.choosing import Length, count_words
 from latsum.pipeline.project.inspection import Findings
 from latsum.pipeline.project.params_file import Overlay
 from latsum.pipeline.stages.corpus.tokenized import TextParams
@@ -32,7 +32,11 @@ class Lengths(NamedTuple):
 
 def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     tokenized = is_tokenized([record.document for record in sample])
-    reading: dict[str, Any] = {"tokenized": tokenized, "language": text.language}
+    reading: dict[str, Any] = {
+        "tokenized": tokenized,
+        "language": text.language,
+        "abbreviations": text.abbreviations,
+    }
     documents = [
         split_document(
             StructuredDocument(record.document, record.blocks)
@@ -51,7 +55,7 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     def leads(length: Length) -> list[str]:
         return ["\n".join(each[: length.sentences]) for each in documents]
 
-    words = sum(len(record.document.split()) for record in sample)
+    words = sum(count_words(record.document) for record in sample)
     lead = best_length(leads, references, text.language).sentences or 1
     return Lengths(lead, words / max(1, sum(map(len, documents))))
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 
 from latsum.corpus.records import Record, Skipped, Split
 from latsum.corpus.sources import Corpus, Draw, read_corpus
+from latsum.models.extractive.choosing import count_words
 from latsum.text.tokenize import is_tokenized, tokenize_document
 
 SAMPLE_SIZE = 200
 
-_LINE_END = re.compile(r"""[.!?…।؟]["'’”“»«)]*\s*$""")
-_INNER_END = re.compile(r"""[^\W\d]{4} ?[.!?]["'’”“»«)]* +\w""")
+_LINE_END = re.compile(r"""[.!?…।؟。！？]["'’”“»«)）」』]*\s*$""")
+_INNER_END = re.compile(r"""[^\W\d]{4} ?[.!?]["'’”“»«)]* +\w|[。！？]\w""")
 
 
 @dataclass
@@ -38,8 +39,8 @@ def inspect_corpus(source: Corpus, draw: Draw) -> Findings:
         findings.sentence_lists += row.is_sentence_list
         findings.most_references = max(findings.most_references, len(row.references))
         if row.split == "train":
-            findings.document_words.append(len(row.document.split()))
-            findings.summary_words += [len(text.split()) for text in row.references]
+            findings.document_words.append(count_words(row.document))
+            findings.summary_words += map(count_words, row.references)
             # A reservoir, since a corpus is often sorted by its source or date.
             if len(findings.sample) < SAMPLE_SIZE:
                 findings.sample.append(_opening(row))
@@ -70,7 +71,7 @@ def _opening(record: Record) -> Record:
     return replace(record, document=record.document[:characters], blocks=blocks)
 
 
-def has_a_sentence_a_line(findings: Findings, language: str) -> bool:
+def has_a_sentence_a_line(findings: Findings, language: str, abbreviations: Sequence[str]) -> bool:
     """Whether the documents are lists of sentences, or lines that splitting would spoil."""
     if 2 * findings.sentence_lists > findings.kept.total():
         return True
@@ -86,15 +87,19 @@ def has_a_sentence_a_line(findings: Findings, language: str) -> bool:
     if several > 0.05 or (ended < 0.6 and capitals < 0.9):
         return False
     # A model remembers this, and would take a new paragraph for one sentence. So it must matter.
-    return _share_found(lines, texts, language) < 0.98
+    return _share_found(lines, texts, language, abbreviations) < 0.98
 
 
-def _share_found(lines: Sequence[str], texts: Sequence[str], language: str) -> float:
+def _share_found(
+    lines: Sequence[str], texts: Sequence[str], language: str, abbreviations: Sequence[str]
+) -> float:
     """Of the lines, those that the splitter gives as sentences anyway."""
     tokenized = is_tokenized(texts)
     found = {
         text[sentence.start : sentence.end]
         for text in texts
-        for sentence in tokenize_document(text, tokenized=tokenized, language=language)
+        for sentence in tokenize_document(
+            text, tokenized=tokenized, language=language, abbreviations=abbreviations
+        )
     }
     return sum(line in found for line in lines) / len(lines)

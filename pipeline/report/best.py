@@ -49,6 +49,7 @@ class Commands:
         """None for a system that the command cannot run."""
         folder = f"data/models/{system}/seed-{seed}"
         lines = ["--sentence-per-line"] if self.text.sentence_per_line else []
+        lines += [f"--abbreviation={word}" for word in self.text.abbreviations]
         language = [] if self.text.language == "en" else ["--language", self.text.language]
         blocking = ["--trigram-blocking"] if self.predict.trigram_blocking else []
         count = fitted if self.sentences(system) == AUTO else self.sentences(system)

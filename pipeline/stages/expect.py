@@ -83,8 +83,7 @@ class TrainExpect(TrainingStage):
         settings = ExpectSettings(
             **params.part(Shape),
             **params.part(Behaviour),
-            language=text.language,
-            sentence_per_line=text.sentence_per_line,
+            **text.part(TextParams),
         )
         corpus = StemCounts(self.stream("documents", "train", "sentences"), text.language)
         if params.start_from is None:

@@ -145,8 +145,8 @@ def large_search():
         ([dict.fromkeys(ROW, "a. " * 500_001)], "", "The limit is 1,500,000 a side"),
         ([ROW | {"summary": ["a"] * 101}], "", "101 references"),
         ([ROW | {"summary": ""}], "", "no row with both"),
-        ([{"document": "水泵坏了。", "summary": "坏了"}], "", "without spaces"),
-        ([ROW], "--language ja", "without spaces"),
+        ([{"document": "ปั๊มเสียเมื่อวันจันทร์", "summary": "ปั๊มเสีย"}], "", "without spaces"),
+        ([ROW], "--language th", "without spaces"),
         ([ROW], "--document-column text", "'document', 'summary'"),
         ([ROW], "--max-sentences 0", "--max-sentences"),
         ([ROW], "--output t.jsonl", "is an input"),
@@ -176,3 +176,17 @@ def test_it_never_imports_torch():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "numba" in imported
     assert "torch" not in imported
+
+
+@pytest.mark.parametrize(
+    ("document", "summary", "options"),
+    [
+        ("It rained. Kpt. Hale came.", "Hale came", ["--abbreviation", "Kpt."]),
+        ("雨が降った。ポンプが壊れた。", "ポンプ故障", []),
+        ("Ішов дощ. Насос зламався.", "Насос зламався", ["--language", "uk"]),
+    ],
+)
+def test_own_abbreviations_and_languages_without_a_stemmer(document, summary, options):
+    file = table({"document": document, "summary": summary})
+    result = CliRunner().invoke(main, ["label", file, *options])
+    assert json.loads(result.stdout)["labels"] == [0, 1]

@@ -106,10 +106,10 @@ def test_the_libraries_that_decide_text_and_scores_count():
     def libraries(title):
         return recipe_of(BY_TITLE[title], PARAMS, {}).libraries
 
-    assert libraries("tokenize")["nupunkt"] == "0.8.0"
+    assert libraries("tokenize")["py3langid"] == "0.4.0"
     assert {"rouge-metric", "pystemmer", "rouge-score"} <= set(libraries("score_lead3"))
     assert "fasttext" in libraries("embeddings")
-    assert not {"fasttext", "nupunkt", "torch"} & set(libraries("extractor"))
+    assert not {"fasttext", "py3langid", "torch"} & set(libraries("extractor"))
 
 
 def test_every_library_that_a_stage_imports_has_been_judged():

@@ -168,9 +168,9 @@ def test_a_second_environment_reruns_only_what_differs_in_it(installed, tmp_path
     project = Project(installed.copy(tmp_path / "project").folder, second)
     assert project.repro() == []
 
-    (site_packages(second) / "nupunkt-99.dist-info").mkdir()
-    (site_packages(second) / "nupunkt-99.dist-info/METADATA").write_text(
-        "Name: nupunkt\nVersion: 99"
+    (site_packages(second) / "py3langid-99.dist-info").mkdir()
+    (site_packages(second) / "py3langid-99.dist-info/METADATA").write_text(
+        "Name: py3langid\nVersion: 99"
     )
     upgrade(project, "rouge/bootstrap.py", "\n\n\n", "\n\nADDED = 1\n\n\n")
     assert "and is now 99" in project.call("python", "-m", "latsum", "check").stdout

@@ -31,7 +31,7 @@ def rewrite(old, new):
         ("extract: [1]", "extract: [1, 1]", "listed twice"),
         ("extract: [1]", "extract: [2]", "runs.extract_marginal has the seed 1, which builds on"),
         ("  latent: [1]", "  latent: []", "runs.latent_compress has the seed 1"),
-        ("language: en", "language: zh", "tokenize.language: Chinese is written without spaces"),
+        ("language: en", "language: th", "tokenize.language: Thai is written without spaces"),
         ("device: auto", "device: gpu", "runtime.device"),
         ("  alpha: 0.72", "  alpha: 0.72\n  alpha: 0.7", "duplicate key"),
         ("  alpha: 0.72", "\talpha: 0.72", "not valid YAML"),

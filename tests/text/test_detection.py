@@ -23,10 +23,13 @@ ENGLISH = "The pump failed on Monday. Crews found a cracked seal."
         (["تعطلت المضخة"], "ar"),
         (["La pompe est en panne."], "fr"),
         (["El niño comió.", "La niña comió."], "es"),
-        (["펌프가 고장났다"], "und"),
-        (["水泵周一坏了。"], "und"),
-        (["Máy bơm bị hỏng vào thứ Hai"], "und"),
-        (["Насос зламався у понеділок, і його відремонтували."], "und"),
+        (["펌프가 고장났다"], "ko"),
+        (["水泵周一坏了。"], "zh"),
+        (["水 泵 坏 了"], "zh"),
+        (["我们用Kubernetes和TensorFlow部署模型。"], "zh"),
+        (["東京都知事選挙、現職が再選"], "ja"),
+        (["Máy bơm bị hỏng vào thứ Hai"], "vi"),
+        (["Насос зламався у понеділок, і його відремонтували."], "uk"),
     ],
 )
 def test_a_few_words_are_enough(texts, language, form):
@@ -45,11 +48,12 @@ def test_a_few_words_are_enough(texts, language, form):
         "josé mourinho praises cesc fàbregas , césar azpilicueta",
         "borussia dortmund beat eintracht frankfurt 2-0 .",
         "Values α = 3, β = 4",
+        "Peking (北京) is large.",
         "A word for pump is насос.",
         "lone \ud800 surrogate \x00 é",
         " ".join(f"w{number}" for number in range(5000)),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_english_and_what_is_no_language_stay_english(text):
     assert detect_language([text]) == "en"

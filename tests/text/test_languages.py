@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from latsum.errors import LatsumError
-from latsum.languages import LANGUAGES, check_language
+from latsum.languages import STEMMED, check_language
 from latsum.rouge.terms import stemmer, words
 from latsum.text.scripts import check_scripts
 from latsum.text.tokenize import split_sentences, tokenize_document, tokenize_reference
@@ -43,7 +43,7 @@ EXAMPLES = {
     "ta": ("திரு. குமார் வந்தார்.|மழை பெய்தது.", "புத்தகங்கள் புத்தகம்"),
     "tr": ("Doç. Dr. Ali 2. Dünya Savaşı'nı anlattı.|Yağmur yağdı.", "IŞIKLARDA ışıklar"),
 }
-OTHERS = sorted(LANGUAGES.keys() - {"en"})
+OTHERS = sorted(STEMMED.keys() - {"en"})
 
 
 def sentences(text, language, **options):
@@ -55,7 +55,7 @@ def tokens(text, language, tokenized=False):
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", STEMMED)
 def test_every_language_is_split_and_stemmed(language, form):
     text, forms = (unicodedata.normalize(form, each) for each in EXAMPLES[language])
     assert sentences(text.replace("|", " "), language) == text.split("|")
@@ -95,6 +95,9 @@ def test_layout_ends_sentences_in_other_languages_too():
         ("de", "Die Ha\u0308u\xadser.", "die häuser ."),
         ("it", "L’acqua e la gonna.", "l' acqua e la gonna ."),
         ("tr", "İzmir ILIK.", "izmir ılık ."),
+        ("zh", "5G水泵坏了，3.5巴。", "5g 水 泵 坏 了 ， 3.5 巴 。"),
+        ("ja", "ポンプは「OK」だ。", "ポ ン プ は 「 ok 」 だ 。"),
+        ("ko", "펌프가 고장났다.", "펌프가 고장났다 ."),
         ("hi", "हिन्दी किताबें।", "हिन्दी किताबें ।"),
     ],
 )
@@ -109,10 +112,11 @@ def test_references_get_an_end_mark_only_if_they_lack_one():
     ]
 
 
-@pytest.mark.parametrize("language", ["de", "el", "hi", "tr"])
+@pytest.mark.parametrize("language", ["de", "el", "hi", "tr", "zh"])
 def test_splitting_and_tokenizing_keep_every_rouge_word(language):
     pieces = " ".join(EXAMPLES[code][0] for code in OTHERS).replace("|", " ").split()
     pieces += [*".!?…।;:\"'„“«»()[]*_-/ʼ\n\t\r\xa0\xad\u200c\u200e\u0301İI3²", "\n\n", "e\u0301"]
+    pieces += ["水泵", "ホ\u309aンフ\u309a", *"。！「」．", "펌프"]
     rng = random.Random(language)
     for _ in range(150):
         text = "".join(rng.choice(pieces) + rng.choice(["", " ", " "]) for _ in range(25))
@@ -141,13 +145,13 @@ def test_a_sentence_a_line(language):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("zh", "Chinese is written without spaces"),
-        ("ja-JP", "Japanese is written without spaces"),
+        ("zh-TW", "Use 'zh'"),
+        ("Korean", "Use 'ko'"),
         ("Thai", "Thai is written without spaces"),
         ("German", "Use 'de'"),
         ("pt_BR", "Use 'pt'"),
         ("nb", "Use 'no'"),
-        ("xx", "Choose from ar, ca"),
+        ("xx", "Choose from af, am"),
     ],
 )
 def test_other_codes_are_refused(code, message):
@@ -155,13 +159,18 @@ def test_other_codes_are_refused(code, message):
         check_language(code)
 
 
-@pytest.mark.parametrize("text", ["水泵在5月坏了。", "ポンプがこわれました。", "ปั๊มเสียเมื่อวันจันทร์"])
-def test_unspaced_text_is_refused_unless_it_is_a_stray(text, caplog):
+@pytest.mark.parametrize("language", ["uk", "ko", "vi", "zh", "und"])
+def test_a_language_without_a_stemmer_keeps_its_words_whole(language):
+    assert stemmer(language)("насоси") == "насоси"
+
+
+def test_an_unspaced_alphabet_is_refused_unless_it_is_a_stray(caplog):
+    text = "ปั๊มเสียเมื่อวันจันทร์"
     with pytest.raises(LatsumError, match=r"2 of 3 rows \(a, c\).*without spaces"):
         check_scripts("abc", [[text], ["Pumpe"], ["Pumpe", text]], "de", setting="X")
     check_scripts("ab", [[text], ["Peking (北京) ist groß."]], "en", setting="X")
     [message] = caplog.messages
-    assert message.startswith("In 1 of 2 rows (a), a text is in a script without spaces")
+    assert message.startswith("In 1 of 2 rows (a), a text is in an alphabet without spaces")
 
 
 def test_text_that_the_official_tokens_discard_gets_a_warning(caplog):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from latsum.cli.label import abbreviation_option
 from latsum.errors import LatsumError
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
     default=None,
     help="Take each line as one sentence.  [default: as the model was trained]",
 )
+@abbreviation_option
 @click.option(
     "--trigram-blocking", is_flag=True, help="Avoid sentences that repeat three words in a row."
 )
@@ -83,6 +85,7 @@ def summarize(
     explain: bool,
     language: str | None,
     sentence_per_line: bool | None,
+    abbreviations: tuple[str, ...],
     trigram_blocking: bool,
 ) -> None:
     """Summarize texts by choosing their best sentences.
@@ -114,7 +117,7 @@ def summarize(
     is_one_text = len(paths) == 1 and not is_table(paths[0]) and not any(map(Path.is_dir, files))
 
     kind = None if model_class is None else import_target(model_class)
-    named = NamedModel(model, language, trigram_blocking, kind)
+    named = NamedModel(model, language, trigram_blocking, kind, abbreviations)
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # the models are too small to gain from more
 

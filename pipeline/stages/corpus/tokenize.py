@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
+from pydantic import field_validator
 
 from latsum.corpus.limits import check_sentences
 from latsum.errors import LatsumError
@@ -14,6 +15,7 @@ from latsum.pipeline.base.tables import INDICES, TEXTS, Row, open_table, split_f
 from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, TextParams
 from latsum.structure.document import Block, Kind, StructuredDocument
+from latsum.text.abbreviations import check_abbreviations
 
 ROWS_JUDGED = 200
 
@@ -23,6 +25,15 @@ class TokenizeParams(TextParams):
     """raw, tokenized (lower case, spaced punctuation), or auto to judge"""
     check_language: bool = True
     """false reads a corpus as English even if it seems not to be"""
+
+    @field_validator("abbreviations")
+    @classmethod
+    def _are_words(cls, given: list[str]) -> list[str]:
+        try:
+            check_abbreviations(given)
+        except LatsumError as error:
+            raise ValueError(str(error)) from error
+        return given
 
 
 class Tokenize(ShardedStage):
@@ -79,11 +90,16 @@ class Tokenize(ShardedStage):
                 tokenized=tokenized,
                 language=language,
                 sentence_per_line=params.sentence_per_line or None,
+                abbreviations=params.abbreviations,
             )
             check_sentences(split.originals, place)
             references = [
                 tokenize_reference(
-                    text, tokenized=tokenized, language=language, may_lack_breaks=lacks_breaks
+                    text,
+                    tokenized=tokenized,
+                    language=language,
+                    may_lack_breaks=lacks_breaks,
+                    abbreviations=params.abbreviations,
                 )
                 for text in group
             ]

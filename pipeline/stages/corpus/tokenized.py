@@ -33,6 +33,8 @@ class TextParams(LanguageParams):
 
     sentence_per_line: bool = False
     """true if each line of a document is one sentence"""
+    abbreviations: list[str] = []
+    """your own, after which a sentence goes on, such as [Bhd., Kpt.]"""
 
 
 def highlights_of(references: Sequence[str]) -> list[str]:

@@ -54,8 +54,7 @@ class TrainExtractor(ExtractorStage):
         vocabulary, vectors = read_word_vectors(self.path("embeddings"))
         settings = ExtractorSettings(
             embedding_size=vectors.shape[1],
-            language=text.language,
-            sentence_per_line=text.sentence_per_line,
+            **text.part(TextParams),
             **params.part(ExtractorChoices),
         )
         model = Extractor(vocabulary, settings)

@@ -81,3 +81,15 @@ def test_lines_are_sentences_where_splitting_would_spoil_them(change, given, by_
 def test_swapped_columns_are_refused():
     with pytest.raises(LatsumError, match=r"45 words against 15.*--summary-column swapped"):
         plan([{"text": row["gist"], "gist": row["text"]} for row in reports(12)])
+
+
+def test_abbreviations_go_into_the_params():
+    reading = plan(reports(20, 1), abbreviations=("Kpt.",)).reading
+    assert reading["tokenize"]["abbreviations"] == ["Kpt."]
+
+
+def test_chinese_lengths_are_in_characters(caplog):
+    rows = [{"text": f"水泵坏了{n}次。工人换了密封圈。", "gist": "水泵 坏了"} for n in range(20)]
+    with caplog.at_level("INFO"):
+        assert plan(rows).reading["tokenize"]["language"] == "zh"
+    assert "median 13 characters, about 2 sentences" in caplog.text

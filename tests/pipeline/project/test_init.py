@@ -105,7 +105,7 @@ def test_given_splits_lists_and_overlaps_reach_the_tables(without_git_and_dvc, m
         (reports(9), (*COLUMNS, "--id-column", "key"), "no column 'key'. Its columns are: 'text'"),
         (reports(9), (*COLUMNS, "--language", "german"), "Use 'de'"),
         (reports(9), (*COLUMNS, "--preset", "huge"), "no preset"),
-        ([{"text": f"泵坏了{n}。", "gist": "泵"} for n in range(9)], COLUMNS, "without spaces"),
+        ([{"text": f"ปั๊มเสีย{n}", "gist": "ปั๊ม"} for n in range(9)], COLUMNS, "without spaces"),
     ],
     ids=["two rows", "same id", "no columns", "no id", "language", "preset", "script"],
 )

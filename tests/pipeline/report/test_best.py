@@ -122,7 +122,8 @@ def german(project):
             for turn in range(5)
         ]
         Path(f"data/sample/{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    project.set(tokenize={"language": "de", "sentence_per_line": True}, lead={"sentences": 2})
+    project.set(tokenize={"language": "de", "sentence_per_line": True, "abbreviations": ["Kpt."]})
+    project.set(lead={"sentences": 2})
     project.set(predict={"sentences": 4}, extractor={"epochs": 1}, embeddings={"epochs": 1})
     return project
 
@@ -159,6 +160,7 @@ def test_a_trained_extractor_remembers_its_language_and_blocks_trigrams(german):
     german.run("rank_extract@1", "predict_extract@1")
     settings = json.loads(Path("data/models/extract/seed-1/model.json").read_text())["settings"]
     assert (settings["language"], settings["sentence_per_line"]) == ("de", True)
+    assert settings["abbreviations"] == ["Kpt."]
     assert all(text.count("3. Mai") == 1 for text in check_the_command_repeats(german, "extract"))
     paragraph = " ".join(GERMAN[3:])  # one line, which is still not one sentence
     summarizer = latsum.Summarizer.load("data/models/extract/seed-1")

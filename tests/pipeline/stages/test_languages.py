@@ -21,6 +21,26 @@ def test_setting_the_language_is_enough(project):
     assert totals["signature"].startswith("Unicode ROUGE (not official)|engine:fast|language:no")
 
 
+def test_chinese_is_counted_by_character(project):
+    project.give_corpus([("水泵坏了。工人换了密封圈。", ["换了泵"])])
+    project.set(tokenize={"language": "zh"})
+    project.run("tokenize", "oracle")
+    sentences = pd.read_parquet("data/tokenize/test.parquet").sentences[0]
+    assert sentences.tolist() == ["水 泵 坏 了 。", "工 人 换 了 密 封 圈 。"]
+    # Two characters of seven and of three are shared, and one pair of six and of two.
+    gains = pd.read_parquet("data/oracle/test.parquet").gains[0]
+    assert gains[0] == pytest.approx(100 * (4 / 10 + 2 / 8) / 2)
+
+
+def test_own_abbreviations_hold_in_documents_and_references(project):
+    project.give_corpus([("Kpt. Hale came to the pump. It rained.", ["Kpt. Hale came"])])
+    project.set(tokenize={"abbreviations": ["Kpt."]})
+    project.run("tokenize")
+    row = pd.read_parquet("data/tokenize/test.parquet").iloc[0]
+    assert row.originals.tolist() == ["Kpt. Hale came to the pump.", "It rained."]
+    assert row.references.tolist() == ["kpt. hale came ."]
+
+
 def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
     project.give_corpus([("Насос сломался. Да\nПришла весна", ["Насос сломался"])])
     project.set(tokenize={"sentence_per_line": True, "check_language": False})
@@ -32,7 +52,7 @@ def test_lines_as_sentences_and_a_warning_that_names_the_language(project):
 @pytest.mark.parametrize(
     ("document", "message"),
     [
-        pytest.param("水泵坏了。", "without spaces", id="Chinese"),
+        pytest.param("ปั๊มเสียเมื่อวันจันทร์", "without spaces", id="Thai"),
         pytest.param(
             "pump\n" * (MAX_SENTENCE_CHARACTERS // 4) + ".", "': a sentence runs", id="long"
         ),
