@@ -103,7 +103,7 @@ def summarize(
                 if not skip:
                     raise
                 skip(error)
-        documents = [reading.document for _, reading in readings if reading]
+        documents = [each.document.with_enough_for(length) for _, each in readings if each]
         choices = iter(chooser.choose(documents, length) if documents else [])
         for source, reading in readings:
             if reading:

@@ -116,6 +116,29 @@ def test_markdown_that_is_not_prose_is_never_chosen(summarizer):
     assert [text[sentence.start : sentence.end] for sentence in summary.sentences] == SENTENCES
 
 
+def test_only_prose_is_chosen_from_a_plain_report(summarizer):
+    text = (
+        "Contents\n\n1. Pumps ........ 2\n2. Seals ........ 3\n\n1. Pumps\n\n{} {}\n\n"
+        "Table 1: The pump failed on Monday.\n\nPart    State\nSeal    Cracked\n\n{}\n\n"
+        "2. Seals\n{}\n\n    stop(pump)\n\n{}\n\nReferences\n\nVale, A. (2011). Seals. Leeds."
+    ).format(*SENTENCES)
+    summary = summarizer(text, sentences=99)
+    assert chosen(summary) == SENTENCES
+    assert [each.section for each in summary.sentences] == ["1. Pumps"] * 3 + ["2. Seals"] * 2
+
+
+def test_a_heading_does_not_make_its_own_words_a_repeat(summarizer):
+    assert chosen(summarizer("# It rained\n\nIt rained.")) == ["It rained."]
+
+
+def test_a_long_text_s_fragments_are_chosen_only_when_its_sentences_are_too_few(summarizer):
+    whole, pieces = random_sentences(40, seed=0), ["For example:", "or else this.", "Theorem 1."]
+    text = "\n\n".join([*pieces, *whole])
+    assert chosen(summarizer(text, sentences=40)) == whole
+    for length in ({"sentences": 43}, {"ratio": 1}, {"words": 10**6}):
+        assert chosen(summarizer(text, **length)) == pieces + whole
+
+
 @pytest.mark.parametrize("text", [BYLINE, "```\nstart the pump\n```", "| Seal | Cracked |", "Да."])
 def test_something_is_returned_when_nothing_is_prose(summarizer, text):
     assert summarizer(text)

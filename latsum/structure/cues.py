@@ -80,7 +80,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _END_MARKS = ".!?…。！？｡．।॥؟۔։።"
 _SENTENCE_END = re.compile(
-    rf"""(?:[{_END_MARKS}]|[-–—](?=["”’»]))(?:[\s"'“”‘’«»›」』）)\]*_`¹²³⁰-⁹]|\[\^?\w{{1,9}}\]|(?<=[^\W\d]\.)\d\d?)*+\Z"""
+    rf"""(?:[{_END_MARKS}]|[-–—](?=["”’»]))(?:[\s"'“”‘’«»›」』）)\]*_`¹²³⁰-⁹]|\^?\[[\^#]?[\w,–-]{{0,12}}\]|(?<=[^\W\d]\.)\d\d?)*+\Z"""
 )
 _INNER_END = re.compile(r"[^\W\d]{4}[.!?]\s+\S|[。！？；，]|;\s")
 _NUMBERED = re.compile(
@@ -89,13 +89,14 @@ _NUMBERED = re.compile(
     rf"|(?i:{_PARTS})\s+(?:\d{{1,3}}|[IVXLC]{{1,7}}|[A-Z])(?:[.:]?\s+(?:[-–—]\s+)?|[.:]?\Z)"
     r"|第[\d一二三四五六七八九十百]+[章节節部条條]\s*|[一二三四五六七八九十]+、"
 )
+_SIGNED = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+|\s\{#\S+\})?|(={1,6}) ?([^=]+?) ?\3")
 _CAPTION = re.compile(
     rf"[*_\[<【]{{0,2}}(?:(?i:supplementary )?(?i:{_FIGURES})\s?"
     r"(?:[A-Z]?[-.]?\d{1,3}(?:[-.–]\d{1,3})*+[a-zA-Z]?|[IVX]{1,5}\b)[*_\]>】]{0,2}"
     r"(?:(?P<mark>\s?[:：|]|\.(?!\S)|\.[*_]|\s[-–—]\s|—|\Z)|\s+(?P<next>\S))"
     rf"|(?i:{_CREDITS})(?i: credits?)?\s?[:：]|\d{{1,3}}\. (?:ábra|táblázat)[:.])"
 )
-_LEADER = re.compile(r"(?:[.·…_] ?){4}\s*+(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})\Z")
+_LEADER = re.compile(r"(?:[.·…_] ?){4}\s*+(?:\d{1,4}(?:[,–-] ?\d{1,4})*+|[ivxlc]{1,7}|[A-Z]-\d+)\Z")
 _PAGE_NUMBER = re.compile(r"[\s.]\d{1,4}\Z")
 _ANCHOR_LINK = re.compile(r"(?:[\d.]+\s+)?[*_]*\[[^\n]{1,200}\]\(#[^\s)]*\)[*_]*")
 _LABEL = re.compile(
@@ -112,7 +113,7 @@ _CITED_AUTHOR = re.compile(
 _PUNCTUATION = re.compile(r"[.,;:()\[\]/，。：（）「」『』《》]")
 
 _TAIL = 40  # characters, within which an end is looked for
-TITLE_CHARACTERS = 150
+TITLE_CHARACTERS, LONGEST_HEADING = 150, 250  # one that is guessed, and one that is marked
 _TITLE_WORDS, _STYLED_TITLE_WORDS = 9, 16
 _CHARACTERS_A_WORD = 2.5  # in a script without spaces
 _CITATION_CHARACTERS = 700
@@ -146,7 +147,10 @@ def opens_sentence(line: str) -> bool:
 def section_depth(text: str) -> int:
     """2 for `2.1 Pumps`, 1 for `Chapter 2` or `IV. Pumps`, and 0 with no number."""
     number = _NUMBERED.match(text)
-    if not number or text[number.end() : number.end() + 1].islower():
+    if not number:
+        return 0
+    may_be_quantity = number[0].count(".") < 2  # as in `3.5 bar`
+    if may_be_quantity and text[number.end() : number.end() + 1].islower():
         return 0
     return (number["dotted"] or "").count(".") + 1
 
@@ -167,14 +171,14 @@ def is_title(text: str) -> bool:
     if len(text) > TITLE_CHARACTERS:
         return False
     text = text.strip("*_")
-    is_numbered = section_depth(text) > 0
+    is_numbered = (depth := section_depth(text)) > 0
     if not (words := unnumbered(text) if is_numbered else text):
         return is_numbered
     if ends_sentence(words):  # only as in `3. Source Code.`
-        is_short = word_count(words) <= _TITLE_WORDS / 2
+        is_short = word_count(words) < _TITLE_WORDS
         return is_numbered and is_short and words.endswith(".") and has_title_case(words)
     first = words.lstrip("\"'“„«‘¿¡`")[:1]
-    if not first.isalnum() or first.islower() or not _LETTERS.search(words):
+    if (depth < 2 and (not first.isalnum() or first.islower())) or not _LETTERS.search(words):
         return False
     if words.endswith((":", "：")) or is_unfinished(words) or _INNER_END.search(words):
         return False
@@ -182,6 +186,17 @@ def is_title(text: str) -> bool:
         return False
     is_styled = is_numbered or has_title_case(words)
     return word_count(words) <= (_STYLED_TITLE_WORDS if is_styled else _TITLE_WORDS)
+
+
+def signed_heading(line: str) -> tuple[int, int, int] | None:
+    """The start, end and level of the words in `## Pumps` or `== Pumps ==`."""
+    if line[0] not in "#=" or len(line) > LONGEST_HEADING:
+        return None
+    # In token form, `# 5 million was spent .` opens with a pound sign.
+    if not (signs := _SIGNED.fullmatch(line)) or line.endswith(" ."):
+        return None
+    words = 2 if signs[1] else 4
+    return *signs.span(words), len(signs[words - 1])
 
 
 def title_key(text: str) -> str:

@@ -76,7 +76,7 @@ def _is_edge(text: str, lines: list[re.Match[str]], n: int) -> bool:
     # Wrapping can leave a bare number alone on a line too.
     is_at_feed = any(other[0] == "\f" for other in lines[max(0, n - 1) : n + 2])
     is_alone = len(line) < len("1999") and is_set_apart(n - 1) and is_set_apart(n)
-    return not line.isdigit() or is_at_feed or is_alone
+    return not line.strip("[]").isdigit() or is_at_feed or is_alone
 
 
 def _border(lines: list[re.Match[str]], edges: set[int], edge: int, step: int) -> list[int]:

@@ -10,18 +10,18 @@ from latsum.structure import cues
 from latsum.structure.document import PROSE, Block, Kind
 from latsum.structure.preformatted import is_code, table_rows
 
-_HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+|\s\{#\S+\})?|(={1,6}) ?([^=]+?) ?\3")
-_BULLET = re.compile(r"[-*+–—]\s+|[•◦▪‣●■·・\uf0b7]\s*")
+# A line between two stars is in a frame.
+_BULLET = re.compile(r"[-+–—]\s+|\*\s++(?!.*\s\*\Z)|[•◦▪‣●■·・\uf0b7]\s*")
 _NUMBER = re.compile(
     r"(?:(\d{1,3})[.)]|\(?([a-z]|\d{1,3}|[ivx]{2,4})\)|\d{1,2}(?:\.\d{1,3})+\.?)\s"
 )
-_RULE = re.compile(r"[-=_*~`^#+>\s─━═]*+")  # an underline, a row of stars, or a bare `>`
+_RULE = re.compile(r'[-=_*~`^#+">\s─━═]*+')  # an underline, a row of stars, or a bare `>`
 _NOTE = re.compile(r"\[\^[^\s\]]{1,40}\]: |\.\. \[[\w#*]{1,40}\] ")
 _QUOTED = re.compile(r"(?:> ?)+")
 
 WIDEST_WRAPPING = 130  # characters
-_LONGEST_HEADING = 250
 _SHORT_LINE = 0.7  # of the widest line: wrapping in a proportional font leaves none so short
+_NEAR = 4  # lines, among which the widest is sought
 _FULL_LINE = 50
 _INDENT = 2
 
@@ -108,7 +108,7 @@ class _Layout:
             self._add_lines(lines, _preformatted_kinds(lines))
 
     def _add_lines(self, lines: list[_Line], kinds: list[Kind | None]) -> None:
-        width = max(len(line.body) for line in lines)
+        widths = [len(line.body) for line in lines]
         current: Kind | None = None  # of the last block, while lines can still join it
         is_fresh = True  # whether the line above began a sentence
         for n, line in enumerate(lines):
@@ -123,6 +123,7 @@ class _Layout:
             else:
                 if current in (Kind.TABLE, Kind.CODE, Kind.HEADING):
                     current, above = None, ""
+                width = max(widths[max(0, n - _NEAR) : n + _NEAR])
                 opened = self._marked_block(line, above, below, current)
                 if not opened and (not above or _is_parted(above, line.body, width, is_fresh)):
                     opened = Block(Kind.PARAGRAPH, line.start, line.end)
@@ -174,15 +175,13 @@ class _Layout:
 
     def _heading(self, line: _Line, below: str, *, may_open: bool) -> Block | None:
         body = line.body
-        if len(body) > _LONGEST_HEADING:
-            return None
-        # In token form, `# 5 million was spent .` opens with a pound sign.
-        if (signs := _HEADING.fullmatch(body)) and not body.endswith(" ."):
-            words = 2 if signs[1] else 4
-            if not may_open and signs[words][:1].islower() and len(signs[words - 1]) == 1:
+        if (signed := cues.signed_heading(body)) and line.indent < 2 * _INDENT:
+            start, end, level = signed
+            if not may_open and level == 1 and body[start : start + 1].islower():
                 return None  # as in `the\n# of seals`
-            start, end = (line.start + offset for offset in signs.span(words))
-            return Block(Kind.HEADING, start, end, len(signs[words - 1]))
+            return Block(Kind.HEADING, line.start + start, line.start + end, level)
+        if len(body) > cues.LONGEST_HEADING:
+            return None
         if may_open and len(below) >= 3 and _RULE.fullmatch(below) and len(set(below)) == 1:
             # Below a sentence, a row of dashes only divides.
             is_fitted = abs(len(below) - len(body)) <= 1 and not body.endswith(".")

@@ -53,7 +53,7 @@ def _gaps(line: str) -> list[tuple[int, int]] | None:
     if "  " not in (body := line.lstrip()) and "\t" not in body:
         return None
     marker = _MARKER.match(line)
-    gaps = [gap.span() for gap in _GAP.finditer(line)]
+    gaps = [gap.span() for gap in _GAP.finditer(line.rstrip("* "))]
     # The space after a list's number parts no cells, unless more cells follow.
     return gaps if marker and gaps and gaps[-1][1] > marker.end() else None
 

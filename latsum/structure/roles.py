@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from latsum.structure import cues
-from latsum.structure.document import PROSE, Kind, StructuredDocument
+from latsum.structure.document import PROSE, Block, Kind, StructuredDocument
 
 _BYLINE = re.compile(r"(?:By|Von|Par|Por)(?:\Z| [A-ZÀ-Þ])|©|Copyright (?:©|\(c\)|\d{4})", re.A)
 _DATE = re.compile(r"(?:\w+,? )?(?:\d\d?\w{0,2}\.? \w+,? |\w+ \d\d?\w{0,2}, )\d{4}|\d{4}-\d\d-\d\d")
@@ -30,9 +30,19 @@ def with_roles(document: StructuredDocument) -> StructuredDocument:
     return replace(document, blocks=roles.blocks)
 
 
+def _without_signs(text: str, block: Block) -> Block:
+    """Markdown is often pasted into a word processor as it is."""
+    if text[block.start] != "#" or block.kind not in (Kind.PARAGRAPH, Kind.HEADING):
+        return block
+    start, end, level = cues.signed_heading(text[block.start : block.end]) or (0, 0, 0)
+    return (
+        Block(Kind.HEADING, block.start + start, block.start + end, level) if end > start else block
+    )
+
+
 class _Roles:
     def __init__(self, document: StructuredDocument) -> None:
-        self.blocks = list(document.blocks)
+        self.blocks = [_without_signs(document.text, block) for block in document.blocks]
         self._texts = [document.text[block.start : block.end] for block in self.blocks]
         unseen = (Kind.FURNITURE, Kind.MARKUP)
         self._seen = [n for n, block in enumerate(self.blocks) if block.kind not in unseen]
@@ -84,13 +94,18 @@ class _Roles:
             lines = text.splitlines()
             if 2 * sum(map(cues.is_contents_line, lines)) >= len(lines):
                 self._set(n, Kind.CONTENTS)
-            elif headings and kind is not Kind.HEADING:
+            elif headings and text[-1] not in ",;":
+                if len(lines) > 1 and headings.get(cues.title_key(text), -1) > n:
+                    lines = [text]  # one entry, wrapped
                 keys = map(cues.title_key, lines)
                 if 2 * (count := sum(headings.get(key, -1) > n for key in keys)) >= len(lines):
                     entries[n] = count
         leaders = {n for n in self._seen if self.blocks[n].kind is Kind.CONTENTS}
         for before, run, _ in self._runs(leaders | entries.keys()):
             is_titled = before is not None and cues.is_contents_title(self._texts[before])
+            # Contents may set their chapters as headings, but headings may also just recur.
+            if all(self.blocks[n].kind is Kind.HEADING for n in run):
+                continue
             if is_titled or sum(entries.get(n, 1) for n in run) >= _FEWEST_ENTRIES:
                 for n in run:
                     self._set(n, Kind.CONTENTS)
@@ -188,7 +203,8 @@ class _Roles:
             return  # this writer does without end marks
         first_prose = next((n for n in prose if self._is_long_prose(n)), 0)
         for before, run, after in self._runs(titles):
-            if after is None or self._continues(after):
+            is_numbered = cues.section_depth(self._texts[run[-1]]) > 1
+            if after is None or (self._continues(after) and not is_numbered):
                 continue
             run = self._without_list(before, run, after)
             if len(run) > _STACKED_TITLES and run[-1] < first_prose:  # a title page
@@ -204,7 +220,7 @@ class _Roles:
         return n in self._unended and not self._texts[n].endswith(":")
 
     def _continues(self, n: int) -> bool:
-        return self.blocks[n].kind is Kind.PARAGRAPH and self._texts[n].split()[0].islower()
+        return self.blocks[n].kind is Kind.PARAGRAPH and self._texts[n][0].islower()
 
     def _is_likely(self, n: int, *, is_sure: bool) -> bool:
         text, kind = self._texts[n], self.blocks[n].kind

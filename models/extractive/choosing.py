@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
 from numbers import Integral, Real
+from operator import ne, or_
 from typing import Protocol, Self
 
 import numpy as np
 
 from latsum.errors import LatsumError
 from latsum.languages import UNSPACED_SCRIPTS
-from latsum.models.extractive.eligibility import eligible_sentences
+from latsum.models.extractive.eligibility import eligible_sentences, fragments
 from latsum.structure.document import Kind
 
 _WORD = re.compile(rf"[{UNSPACED_SCRIPTS}][^\w\s]*|[^\s{UNSPACED_SCRIPTS}]+")
@@ -109,6 +110,7 @@ class Document:
     kinds: Sequence[str] = ()  # of each sentence's block, as `Kind` names them
     blocks: Sequence[int] = ()  # that block's number, among all the document's
     originals: Sequence[str] = ()  # for a model with a tokenizer of its own
+    spare: Sequence[bool] = ()  # fragments of prose, eligible only when the rest are too few
 
     @classmethod
     def of(
@@ -123,9 +125,20 @@ class Document:
         With no `kinds` and `blocks`, the sentences are one paragraph.
         """
         kinds, blocks = kinds or [Kind.PARAGRAPH] * len(sentences), blocks or [0] * len(sentences)
-        eligible = eligible_sentences(sentences, originals, kinds)
+        prose = eligible_sentences(sentences, originals, kinds)
+        spare = fragments(sentences, originals, kinds, prose)
+        eligible = list(map(ne, prose, spare))
         word_counts = list(map(count_words, originals))
-        return cls(sentences, word_counts, eligible, kinds, blocks, originals)
+        return cls(sentences, word_counts, eligible, kinds, blocks, originals, spare)
+
+    def with_enough_for(self, length: Length) -> Self:
+        """Its fragments become eligible too, if the length is more than the rest can fill."""
+        if not any(self.spare):
+            return self
+        prose = list(map(or_, self.eligible, self.spare))
+        has_sentences = (length.sentence_count(sum(prose)) or 0) <= sum(self.eligible)
+        has_words = (length.words or 0) <= sum(compress(self.word_counts, self.eligible))
+        return self if has_sentences and has_words else replace(self, eligible=prose, spare=())
 
 
 @dataclass(frozen=True)

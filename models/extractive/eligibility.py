@@ -3,12 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import eq
 
-from latsum.structure.document import PROSE
+from latsum.structure.cues import ends_sentence, is_unfinished, word_count
+from latsum.structure.document import PROSE, Kind
 from latsum.text.characters import has_word
 
 _FIELD_TOKENS = 12
+_ENOUGH_SENTENCES = 30
+_OPENING = 200  # characters
+_FEWEST_WORDS, _FEWEST_WITH_NO_MARK = 3, 10
 _is_word = lru_cache(maxsize=2**16)(has_word)
+
+_FIRST_WORD = re.compile(r"(?:\(?\w{1,3}[.)] |\W){0,4}+(\S*)")  # past a list's number or a quote
 
 # These match tokens. `by . sam example . updated : . 09:00 est , 1 may 2013 .` is one sentence
 # in raw text, and four in tokenized text.
@@ -35,6 +43,42 @@ def eligible_sentences(
         if any(novel := list(_says_something_new(candidates))):
             return novel
     return [index == 0 for index in range(len(sentences))]
+
+
+def fragments(
+    sentences: Sequence[str],
+    originals: Sequence[str],
+    kinds: Sequence[str],
+    eligible: Sequence[bool],
+) -> list[bool]:
+    """Pieces such as `For example:` and `Theorem 1.`, in a long text of mostly whole sentences.
+
+    A model that aims at a short summary of a long text would else fill it with them.
+    """
+    if 2 * sum(map(eq, sentences, originals)) > len(sentences):  # token form shows no such thing
+        return [False] * len(originals)
+    is_open = [
+        kind in PROSE and not ends_sentence(text)
+        for text, kind in zip(originals, kinds, strict=True)
+    ]
+    is_whole = list(map(_is_whole, originals, kinds, [False, *is_open]))
+    sizes = [len(originals[n]) for n, may in enumerate(eligible) if may and is_whole[n]]
+    characters = sum(map(len, compress(originals, eligible)))
+    if len(sizes) < _ENOUGH_SENTENCES or 2 * sum(sizes) < characters:
+        return [False] * len(originals)
+    return [may and not whole for may, whole in zip(eligible, is_whole, strict=True)]
+
+
+def _is_whole(sentence: str, kind: str, follows_open: bool) -> bool:
+    first = _FIRST_WORD.match(sentence)
+    if follows_open and first and first[1].isalpha() and first[1].islower():
+        return False
+    words = word_count(sentence[:_OPENING])
+    if ends_sentence(sentence):
+        return words >= _FEWEST_WORDS
+    # An item or a turn often has no end mark, and a whole statement may introduce a list.
+    may_stand = kind != Kind.PARAGRAPH or sentence.endswith((":", "："))
+    return may_stand and words >= _FEWEST_WITH_NO_MARK and not is_unfinished(sentence.rstrip(":"))
 
 
 def _says_something_new(sentences: Iterable[str]) -> Iterator[bool]:
