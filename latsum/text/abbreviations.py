@@ -26,7 +26,7 @@ def _words(text: str) -> frozenset[str]:
 _TITLES = """
     Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Profs Rev Revd Fr Msgr Hon Rt Sen Sens Rep Reps Gov
     Govs Pres Amb Atty Supt Det Insp Gen Lt Lieut Col Maj Capt Cmdr Cdr Adm Brig Sgt Cpl Pfc Pvt
-    Spc Ens Cllr Asst Adj Comr Ofc Mt
+    Spc Ens Cllr Asst Adj Comr Ofc Emer Lect Supv Mt
 """
 _EVERY_LANGUAGE = {
     Kind.LEADING: "dr prof Mr Mrs vs cf",
@@ -35,7 +35,7 @@ _EVERY_LANGUAGE = {
 }
 _LEADING = {
     "bg": "проф доц акад инж ул бул гр св напр вж",
-    "ca": "sr sra srs dra av pl ex núm pàg aprox",
+    "ca": "excm excma sr sra srs dra av pl ex núm pàg aprox",
     "cs": "např tj tzv tzn resp popř mj ing mgr bc doc mudr judr phdr rndr sv ul nám str č gen r",
     "da": "hr fr frk skt jf pga mht inkl ekskl evt hhv dvs ifm iflg vha kgl lign f.eks bl.a",
     "de": """
@@ -75,35 +75,39 @@ _LEADING = {
     "vi": "TP Tp TS ThS GS PGS BS TT",
 }
 _INNER = {
-    "de": "mio mrd tsd chr jh jhd usw abs aufl bd nr tel std ff anm abt allg gegr verh zt",
+    "de": """
+        mio mill mia mrd tsd chr jh jhd usw abs aufl bd tel std min sek pers mwst ff anm abt allg
+        gegr verh zt
+    """,
     # In lower case or in capitals, a title may be a word: `a sales rep.`, `She has MS.`
     "en": f"""
         {_TITLES.lower()} st ste ft sr bros dept assn dir mgr secy govt natl intl approx incl excl
         esp resp misc avg ca abbr abbrev equiv fig figs eq eqs vol vols pp eds suppl spp subsp
         Civ Crim Evid Bankr Cir Supp Ct Dist Div Stat Reg Regs Cong Sess Const Prac Rem Proc Fam
         Ins Mfg Mut Exch Envtl Acad Soc Inst Conf Symp Res Lett Phys Chem Biol Biochem Mol Appl
-        Comput Econ Psychol Clin Exp Commun
+        Comput Econ Psychol Clin Exp Commun Dep Exec Mot Summ Compl Def Pl Br Aff Decl Mem Opp Tr
     """,
     "es": "ud uds dpto cía",
+    "it": "all ecc",
     "ru": "тыс млн млрд руб коп гг вв др пр им ум",
     "uk": "тис млн млрд грн рр ст обл ін",
 }
 _TRAILING = {
     "en": """
-        esq cos plc pty ave blvd rd hwy a.m p.m b.c oz fl pt lb lbs sq tsp tbsp hr hrs yr yrs
+        esq cos plc pty ave blvd rd hwy a.m p.m b.c ph.d oz fl pt lb lbs sq tsp tbsp hr hrs yr yrs
         jan feb Mar apr Jun Jul aug sep sept oct nov dec Mon Tue tues Wed Thu thur thurs fri
         Ala Ariz Ark calif colo conn Del fla Ga Ill Ind kan Ky La Mass Md mich minn Miss Mo Mont
         neb nev okla Ore Pa tenn Tex Va vt Wash wis wyo
         Fed Cal App Super Pub Amend Ann Admin Comm Comp Jud Op Id ibid Sec Am Sci Int Trans Med Nat
-        Eng Ed
+        Eng Ed Bus
     """,
 }
 # These end no sentence before a number: `No. 1`, `Fig. 2`, `kl. 8`.
 BEFORE_NUMBERS = _words("""
-    no nos nr nro n art arts artt fig figs abb tab kap bd vol vols p pp s str abs ca kl klo tel
-    max min jan feb mar apr jun jul aug sep sept oct okt nov dec dez janv févr avr juil déc ene abr
-    dic eq eqs eqn sec secs sect ch chap cap para paras par ref refs ver rte apt prop approx est ext
-    op rs pag pág pg lit ziff alin éq réf núm стр ст рис табл ок
+    no nos nr nro n art arts artt fig figs abb tab kap bd vol vols p pp s str abs ca kl klo tel max
+    min jan feb mar apr jun jul aug sep sept oct okt nov dec dez janv févr avr juil déc ene abr dic
+    eq eqs eqn sec secs sect ch chap cap para paras par ref refs ver rte apt prop approx est ext
+    amend cl cmt pt ann ord n° nº op rs pag pág pg lit ziff alin éq réf núm стр ст рис табл ок
 """)
 # These write an ordinal number with a full stop: `3. mai`, `II. Rákóczi`.
 DOTTED_ORDINALS = _words("bs cs da de et eu fi hr hu is ko lv no pl sk sl sr tr")
@@ -167,26 +171,32 @@ NAME_PARTS = _words("""
     Chairman Chairwoman Chair Chief President Vice Executive Director Senior Managing General
     Holdings Group Day Boulevard Avenue Street Drive Way Park Center Memorial Library High School
     Middle Elementary National International Federal Award Foundation Building Eastern Central
-    Mountain Pacific Local Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February
-    March April May June July August September October November December
+    Program Thesis Candidate Student Mountain Pacific Local Monday Tuesday Wednesday Thursday Friday
+    Saturday Sunday January February March April May June July August September October November
+    December
 """)
 # The letter or number after these is a label, and no initial: `vitamin C`, `Step 2`.
 LABELS = _words("""
     vitamin vitamine vitamina витамин hepatitis plan option type group class grade category level
-    phase stage step part section chapter article clause appendix annex exhibit schedule figure fig
-    table panel theorem lemma example model series block building gate terminal platform room ward
-    zone point line row column size letter factor protein complex generation war degrees anhang
-    anlage gruppe typ abbildung tabelle schritt annexe groupe anexo grupo tipo
+    phase stage step version part section chapter article clause appendix annex exhibit schedule
+    figure fig table panel theorem lemma example model series block building gate terminal platform
+    room ward zone point line row column size letter factor protein complex generation war degrees
+    anhang anlage gruppe typ abbildung tabelle schritt annexe groupe anexo grupo tipo
 """)
 SPEECH_VERBS = _words("""
     asked asks said says replied replies answered cried shouted yelled called screamed exclaimed
     demanded inquired enquired queried wondered whispered muttered murmured snapped gasped growled
     roared added continued repeated insisted protested retorted responded wrote writes tweeted
-    thought joked quipped recalled told
+    thought joked quipped recalled told wanted barked hissed sighed stammered pleaded begged urged
+    warned ventured pressed echoed bellowed sobbed moaned groaned laughed blurted explained
 """)
 LOWER_CASE_OPENERS = _words("i it he she we they you this there the my")
+TWO_LETTER_WORDS = _words("be by do go in is it me no of on so to up us")
 NAME_PARTICLES = _words("De El La Le Lo")
-BEFORE_NO = SPEECH_VERBS | _words("say saying vote votes voted voting or firm flat resounding")
+BEFORE_NO = SPEECH_VERBS | _words("""
+    say saying vote votes voted voting or him her them me us firm flat clear simple plain definite
+    resounding emphatic
+""")
 BEFORE_TIMES = _words("At By About After Around Before")
 BEFORE_VALUES = _words("to at of by is was are and or then than on in from x")
 BEFORE_YEARS = NAME_PARTS | _words("in since until by around before after during")
@@ -197,8 +207,12 @@ MODULES = _words("""
     asyncio logging argparse unittest enum models http fmt sync context java javax react system
     self this window
 """)
+BEFORE_NAMES_IN_CODE = _words("""
+    call calls use import visit file class method function field property variable package
+""")
 AFTER_NAMES_IN_CODE = _words("""
     object objects class type instance method function struct interface module for to as or instead
+    when if here
 """)
 # These follow the dot of an address or a file's name, in any case.
 SUFFIXES = _words("com org net edu gov info biz io co uk js py txt pdf doc docx exe html json csv")

@@ -22,17 +22,20 @@ _NO_OPENING = re.compile(rf"""[,;:=，、](?![-()DP])|(?!["“'‘(\[]).*[{END_M
 # `l'art.`, `ex-Gov.` and `<b>Dr.` end with an abbreviation, but `Model-X.` has no initial.
 _PREFIX = re.compile(r"(?i)(?:[ldnsjc]|qu|un|(?:d[ae]|a|ne|su|que)ll)['’]|.*[-/–—,:(\[>“\"](?=..)")
 _DOTTED = re.compile(r"(?:(?:[^\W\d]|[\u0900-\u0dff]){1,2}\.-?)+[^\d.]{1,2}")
-_GERMAN_SHORTENING = re.compile(r".*(?:str|nr|[bdfgkmntz]l)")  # `Gartenstr.`, `staatl.`
+_GERMAN_SHORTENING = re.compile(r".*(?:str|nr|[bdfgkmnptz]l)")  # `Gartenstr.`, `staatl.`
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|[IVX]+")
 _LIST_MARKER = re.compile(r"\d{1,3}(?:\.\d\d?)*|[A-Za-z]|[IVX]+|[ivx]+")
+_SECOND_ITEM = re.compile(r"[.;]\s2\.\s")
+_CITED_NUMBER = re.compile(r"[IVX]{2,}\b|[IVX][,.;)]|[A-Z](?:\. ?)?\d")  # `art. IV`, `Fig. S1`
+_REPORTER = re.compile(r"[23]d\b|(?:\w+ )?[§¶]")  # `So. 2d`, `Bus. Law §`
 _LETTERED_ITEM = re.compile(r"\(?[a-z][.)] \w")
 _BRAND = re.compile(r"(?:Yahoo|Jeopardy|Wham|Panic|\bE)$")
 
 # In `a/b.Next` or `x.y.Next`, and in `a.Next(`, `a.NextOne` or `a.Next object`, the dot is code's.
 _CODE_BEFORE = re.compile(r"[/\\@=_]|[^\W\d]\.\w|^www$|^[a-zA-Z]\d+$")
-_CODE_AFTER = re.compile(r"\w+[A-Z\d_]|[\w-]+(?:[(=\[<]|[./]\w)")
+_CODE_AFTER = re.compile(r"(?!Mc)\w*[a-z][A-Z]|[^\W\d]+[\d_]|[\w-]+(?:[(=@\[<]|[./]\w)")
 
 _ATTRIBUTION = re.compile(
     rf"""(?:(?:[A-Z][\w.'’-]*|de|van|von)\s+){{1,4}} (?:\w+ly\s+|had\s+)?
@@ -44,7 +47,7 @@ _INTRODUCED_QUOTE = re.compile(r"""\w[,:]?\s["“‘']\w""")
 _UNSPACED = re.compile(f"[{CHARACTER_SCRIPTS}\uac00-\ud7a3]")  # and Hangul
 # What ties a quotation to the rest of its sentence in Japanese, Korean and Chinese.
 _TIE = re.compile(
-    r"と(?!ころ|ても|にかく|りあ|くに|もに)|って|など|[のをが的]|は(?![いじ])|に(?!も)|で(?![はもす])"
+    r"と(?!ころ|ても|にかく|りあ|くに|もに)|って|など|[のをが]|的(?![确確])|は(?![いじ])|に(?!も)|で(?![はもす])"
     r"|이?라[고며는]|하고|[고며]\s|\w{1,12}?[问問说說道喊答叫]\w{0,3}(?:。|，[“「])"
 )
 
@@ -52,11 +55,13 @@ _TIE = re.compile(
 def is_plain_end(end: re.Match[str], sentence_start: int, rules: SentenceRules) -> bool:
     """A quick yes for most sentences: an unlisted word in lower case, a stop, and a capital."""
     text, place = end.string, end.start()
-    word = text[max(sentence_start, place - 20) : place].rpartition(" ")[2]
+    earlier, _, word = text[max(sentence_start, place - 24) : place].rpartition(" ")
     return bool(
         _PLAIN_WORD.fullmatch(word)
         and _PLAIN_END.match(text, place)
+        and earlier[-1:].isalpha()
         and word not in rules.abbreviations
+        and word not in lists.BEFORE_NUMBERS
         and rules.language != "de"
     )
 
@@ -99,7 +104,7 @@ class EndMark:
         if marks in "!！" and _BRAND.search(self.word):
             return self._has_opener()
         if marks[-1] in _SURE_MARKS or (not self.word.isascii() and self._is_in_unspaced_text()):
-            return not ((self.closers or marks[-1] in "!?！？") and _TIE.match(self.after))
+            return not (_TIE.match(self.after) if self.closers else following.startswith("って"))
         if self.digits:
             return self._has_footnote()
         if not self.space and not self._lacks_its_space():
@@ -112,7 +117,7 @@ class EndMark:
         if marks == ".":
             return self._stop_ends_sentence()
         if marks[-1] in ".…":
-            return following != "I" or len(marks) == 4
+            return bool(self.word) and (following != "I" or len(marks) == 4)  # not `[...]`
         # `“Is it safe?” Vale asked.`, but not `She asked, “Is it safe?” Vale said so.`
         is_attributed = self.closers and _ATTRIBUTION.match(self.after)
         return not is_attributed or bool(_INTRODUCED_QUOTE.search(self.before))
@@ -143,31 +148,47 @@ class EndMark:
             return False
         if self.closers or not word[-1:].isalnum():
             return True
+        has_opener = self._has_opener() and len(self.following) > 1
+        if _YEAR.fullmatch(word) and previous and previous.lower() not in lists.LABELS:
+            return has_opener or previous in lists.BEFORE_YEARS
         if word[-1].isdigit():
-            is_year = _YEAR.fullmatch(word) and previous and previous.lower() not in lists.LABELS
-            return bool(is_year) and (self._has_opener() or previous in lists.BEFORE_YEARS)
-        is_known = self.rules.kind_of(word) or word.lower() in lists.BEFORE_NUMBERS
-        return len(word) > 1 and not is_known and "." not in word
+            is_value = word.isdigit() and previous.islower() and previous not in lists.LABELS
+            return has_opener and is_value
+        if len(word) == 1 or word.lower() in lists.BEFORE_NUMBERS:
+            return False
+        if self._kind_of(word):
+            return has_opener
+        return "." not in word and bool(self.space or self.following[1:].islower())
 
     def _lacks_its_space(self) -> bool:
         """`on Friday.Passengers must`, but not `example.Com`, `np.Array` or `v2.Final`."""
         word, following = self.word, self.following
-        if not following[0].isupper() or self.gap.strip(_OPENING_MARKS) or ".." in self.marks:
+        if self.gap.strip(_OPENING_MARKS) or ".." in self.marks or self.marks == "…":
+            return False
+        if following.isdecimal():  # `on Friday.20 people`
+            is_word = word.isalpha() and len(word) > 3 and bool(self.earlier)
+            return is_word and not self.attached and self.second.isalpha() and not self.closers
+        if not following[0].isupper():
             return False
         if self.closers or self.gap:
             return True
-        if _CODE_BEFORE.search(word) or _CODE_AFTER.match(self.after) or self.marks == "…":
-            return False
+        has_opener = bool(len(word) > 1 and self.second and self._has_opener())
+        if _CODE_AFTER.match(self.after) or _CODE_BEFORE.search(word):
+            return has_opener and len(following) > 1 and bool(_DOTTED.fullmatch(word))  # `U.S.The`
         if self.marks != ".":
             return self.marks != "!" or not self.before[-1].isspace()
-        if len(word) > 1 and self.second and self._has_opener():
-            return True
-        if not (self.earlier and self.second) or len(following) == 1:
-            return False
+        if has_opener or not (self.earlier and self.second and len(following) > 1):
+            return has_opener
         if word.lower() in lists.MODULES or following.lower() in lists.SUFFIXES:
             return False
-        is_short = len(word) <= 2 and self.language == "en"
-        return not (word.islower() and (is_short or self.second in lists.AFTER_NAMES_IN_CODE))
+        if following.isupper() and (word.isupper() or len(following) > 4):
+            return False
+        is_code = (
+            (len(word) <= 2 and self.language == "en" and word not in lists.TWO_LETTER_WORDS)
+            or self.previous.lower() in lists.BEFORE_NAMES_IN_CODE
+            or self.second in lists.AFTER_NAMES_IN_CODE
+        )
+        return not (is_code and word.islower())
 
     def _lacks_its_capital(self) -> bool:
         """`It failed. npm was`. Other languages shorten too many long words to tell."""
@@ -187,7 +208,7 @@ class EndMark:
         if not word.isalpha() and not self._kind_of(word) and (prefix := _PREFIX.match(word)):
             word = word[prefix.end() :]
         kind = self._kind_of(word)
-        if _LIST_MARKER.fullmatch(word) and self._is_list_marker():
+        if word.endswith("：1") or (_LIST_MARKER.fullmatch(word) and self._is_list_marker()):
             return False
         if self.language in lists.DOTTED_ORDINALS and _ORDINAL.fullmatch(word):
             if self.language in ("de", "tr") or word.isalpha():  # `3. Mai`, `II. Rákóczi`
@@ -202,17 +223,29 @@ class EndMark:
         if self.language == "en" and self.before[-1].isspace():  # a line's end: `Plan B .`
             return True
         is_letter = len(word) == 1 and word.isalpha() and not _UNSPACED.match(word)
-        if following[0].isdigit() or self.gap.startswith(("§", "¶")):
+        if not self._has_opener() and self._is_in_citation(word):
+            return False
+        if (
+            word.lower() in lists.BEFORE_NUMBERS
+            and word != "no"
+            and _CITED_NUMBER.match(self.after)
+        ):
+            return False
+        if following[0].isdigit():
             return self._ends_before_number(word, bool(kind), is_letter, is_unit)
         if not (kind or is_letter):
-            return not self._is_in_citation()
+            # In `Dr. med. Vale`, the title goes on.
+            is_title = previous.istitle() and self._kind_of(previous[:-1]) is Kind.LEADING
+            return not (is_title and previous.endswith(".") and word.islower())
         if self._has_opener() or (self.closers.strip("*_") and word == self.chunk):
             return len(self.earlier) != 2 or self.earlier[0] not in lists.BEFORE_TIMES
         if not following[0].isupper() or self._has_short_form():
             return False
         if not kind:
             return self._letter_is_word(word, is_unit)
-        return (kind is Kind.TRAILING or (is_unit and word.islower())) and self._has_plain_capital()
+        ends_name = word in ("Co", "Sr") and previous.istitle() and previous.isalpha()
+        is_trailing = kind is Kind.TRAILING or ends_name or (is_unit and word.islower())
+        return is_trailing and self._has_plain_capital()
 
     def _kind_of(self, word: str) -> Kind | None:
         if kind := self.rules.kind_of(word):
@@ -223,16 +256,25 @@ class EndMark:
     def _ends_before_number(
         self, word: str, is_listed: bool, is_letter: bool, is_unit: bool
     ) -> bool:
-        previous = self.previous.rstrip(",:")
-        if word == "no" and (previous in lists.BEFORE_NO or "answer" in self.earlier[-4:]):
+        if word.lower() == "no" and self._no_is_an_answer():
             return True
-        if word.lower() in lists.BEFORE_NUMBERS or self.gap.startswith(("§", "¶")):
+        if word.lower() in lists.BEFORE_NUMBERS:
             return False
         if self.language == "ko" and word.isdigit():  # a date: `2020. 5. 3.`
             return False
-        if (is_unit and word.islower()) or (is_letter and previous.lower() in lists.LABELS):
+        if (is_unit and word.islower()) or (is_letter and self.previous.lower() in lists.LABELS):
             return True
         return not (is_listed or is_letter or _NO_VOWEL.fullmatch(word))
+
+    def _no_is_an_answer(self) -> bool:
+        if not self.earlier:
+            return "?" in self.text[max(0, self.start - 4) : self.start]
+        return self.word == "no" and (
+            self.previous.rstrip(",") in lists.BEFORE_NO
+            or self.previous.endswith(":")
+            or "answer" in self.earlier[-4:]
+            or self.second in ("people", "percent", "years", "days", "hours", "minutes")
+        )
 
     def _is_list_marker(self) -> bool:
         """`1.` or `Step 1.` at a sentence's start, `Do this: 1.`, or `1. shut it, 2.`"""
@@ -241,8 +283,9 @@ class EndMark:
             return True
         if len(self.earlier) == 1 and previous.rstrip(".").lower() in lists.LABELS:
             return not self.word.isalpha()
-        if self.word in ("1", "a", "i"):
-            return previous.endswith(":")
+        if self.word in ("1", "a", "i", "I"):
+            has_second = _SECOND_ITEM.search(self.text, self.place, self.place + 2 * CONTEXT)
+            return previous.endswith((":", "—", "–")) or bool(self.word == "1" and has_second)
         is_joined = previous.endswith((",", ";")) or previous in ("and", "or", "then")
         return is_joined and self.word.isdecimal() and self._follows_item()
 
@@ -253,7 +296,7 @@ class EndMark:
     def _letter_is_word(self, letter: str, is_unit: bool) -> bool:
         """`vitamin C.`, `40 m.` and `c'è.`, but not `Ann C.`"""
         previous = self.previous
-        if previous.lower() in lists.LABELS or (is_unit and letter in "CFKLMVW"):
+        if previous.lower() in lists.LABELS or (is_unit and letter in "ACFKLMVW"):
             return True
         if previous.endswith(".") or not previous:
             return False
@@ -273,16 +316,22 @@ class EndMark:
             or self.second.rstrip(".,") in ("time", "Code")
             or self.gap.startswith("(")
             or (self.previous.endswith(".") and self.previous.istitle() and self.previous != "Co.")
-            or "v." in self.earlier[-4:]
             or (len(self.earlier) == 2 and self.earlier[0] in lists.BEFORE_TIMES)
         )
 
-    def _is_in_citation(self) -> bool:
-        """`J. Geophys. Res.`: between two shortened names, a third is shortened too."""
-        return (
-            self.attached == "."
-            and self.previous.endswith(".")
-            and self.word.istitle()
-            and self.rules.kind_of(self.previous[:-1]) is not Kind.LEADING
-            and self.rules.kind_of(self.following) in (Kind.INNER, Kind.TRAILING)
-        )
+    def _is_in_citation(self, word: str) -> bool:
+        """Citations shorten any word: `100 Harv. L. Rev.`, `J. Geophys. Res.`, `So. 2d`."""
+        if self.gap.startswith(("§", "¶")):
+            return len(word) <= 5 or bool(self._kind_of(word))
+        if not word.istitle() or len(word) > 7:
+            return False
+        if _REPORTER.match(self.after):
+            return True
+        if "v." in self.earlier and (len(word) == 1 or self._kind_of(word)):
+            return True
+        if not self._has_short_form() or self._kind_of(self.following) is Kind.LEADING:
+            return False
+        previous = self.previous
+        is_shortened = previous.endswith(".") and self._kind_of(previous[:-1]) is not Kind.LEADING
+        is_inside = (is_shortened or previous.isdigit()) and self.attached == "."
+        return is_inside or self.following in ("Co", "Corp", "Inc")

@@ -13,13 +13,16 @@ Span = tuple[int, int]
 
 _EXTRA_MARKS = {"el": ";\u037e", "hy": ":"}  # Greek's question mark; Armenian's stop, as typed
 # Quotes open and close with different marks in different languages, so position decides.
-_CLOSER = r"""(?<=\])\([^\s()]*+\) | ["'“”‘’«»‹›」』）】》)\]}*_`~\u200e\u200f] | </\w+> | \\(?=\n)
+_CLOSER = r"""(?<=\])\([^()]{0,500}+\) | </\w+> | \\(?=\n)
+    | ["'“”‘’«»‹›」』）】》)\]}*_`~\u200e\u200f]
     | [ \xa0\u202f](?:''|[»›”)]|"(?!\S))(?!\w)"""
+_CAPITAL = r"""["“«]?[A-ZÀ-ÞĀ-žΆ-ΫЀ-Я]"""
 _SPACED_FOOTNOTE = r"[ ]\[(?:\d{1,3}|citation[ ]needed)\](?=\[|\s++[^a-z]|\s*+$)"
 # No sentence ends within an aside in brackets, a link, inline code or a Japanese quotation.
 _ENCLOSED = re.compile(
     r"""[(\[`（「『《](?:
         (?<=[^.!?\s]\s\() [^()]{1,200}+ (?=\))
+      | (?<=\]\() [^()]{1,500}+
       | (?<=\[) [^\[\]]{1,300}+ (?=\][(\[])
       | (?<=(?<![\w'])`) [^\s`][^`\n]{0,100}+ (?<!\s)`
       | (?<=[（「『《]) [^（）「」『』《》\n]{1,200}+ (?=[）」』》])
@@ -57,7 +60,8 @@ def _end_pattern(language: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<marks> {mark} (?:{mark}|\s{mark}(?!\w))*+)
         (?P<closers> (?:{_CLOSER}|{FOOTNOTE}|{_SPACED_FOOTNOTE})*+)
-        (?P<digits> \d{{1,3}}(?:[,–-]\d{{1,3}})*+(?=\s))?+ (?P<space> \s*+)""",
+        (?P<digits> (?<![。！？]) \d{{1,3}}(?:(?:,[ ]?|[–-])\d{{1,3}}){{0,9}}+ (?=\s*+{_CAPITAL}))?+
+        (?P<space> \s*+)""",
         re.VERBOSE,
     )
 
@@ -90,7 +94,8 @@ def _sentence_end(end: re.Match[str], block_start: int) -> int:
         return cut
     if closers.endswith('"') and not closers.endswith("' \""):
         return cut - end.string.count('"', max(block_start, cut - REACH), cut) % 2
-    return cut - closers.endswith(("“", "‘", "«"))
+    is_german = "„" in end.string[max(block_start, cut - REACH) : cut]
+    return cut - (closers.endswith(("“", "‘", "«")) and not is_german)
 
 
 def _join_bylines(text: str, spans: list[Span]) -> Iterator[Span]:

@@ -115,7 +115,12 @@ def test_references_get_an_end_mark_only_if_they_lack_one():
 @pytest.mark.parametrize("language", ["de", "el", "hi", "tr", "zh"])
 def test_splitting_and_tokenizing_keep_every_rouge_word(language):
     pieces = " ".join(EXAMPLES[code][0] for code in OTHERS).replace("|", " ").split()
-    pieces += [*".!?…।;:\"'„“«»()[]*_-/ʼ\n\t\r\xa0\xad\u200c\u200e\u0301İI3²", "\n\n", "e\u0301"]
+    pieces += [
+        *".!?…।;:\"'„“«»()[]*_-/ʼ\n\t\r\xa0\xad\u200c\u200e\u0301İI²",
+        "3 ",
+        "\n\n",
+        "e\u0301",
+    ]
     pieces += ["水泵", "ホ\u309aンフ\u309a", *"。！「」．", "펌프"]
     rng = random.Random(language)
     for _ in range(150):

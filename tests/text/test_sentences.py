@@ -1,5 +1,7 @@
 """Model-written cases of each kind. `¦` stands at each break."""
 
+import random
+
 import pytest
 
 from latsum.errors import LatsumError
@@ -31,6 +33,7 @@ ENGLISH = {
         "Prof. Ames and Rep. Cole met Capt. Ruiz.¦ It rained.",
         "Lt. Gen. Ames met Adm. Cole and Pfc. J. R. Ruiz.¦ They spoke.",
         "Assoc. Prof. Hale, Asst. Prof. Dr. Roe and the Rt. Hon. Jo Lane met ex-Gov. Pike.",
+        "Emer. Prof. Hale and Prof. Dr. med. Roe met Dep. Dir. Pike.",
         "She is a sales rep.¦ He is not.¦ She has MS.¦ It is mild, says Dr. He.",
         "The U.S. Secretary of State left the U.S.¦ The U.N. General Assembly met.",
         "It was Ames vs. Cole in Boston, Mass. and non-U.S. fans saw No. 1 win.",
@@ -44,6 +47,7 @@ ENGLISH = {
         "The dam was built in 1931.⁴¦ It “held.”¹²¦ Farms spread.†¦ Few left.",
         "It held. [7]¦ Farms spread.[^b]¦ Few left.[2]: 14¦ All stayed.<sup>3</sup>¦ Good.",
         "It held.¦ [7] shows why.",
+        "It held.(3,4)¦ It is in the U.S.5¦ It had 200.6¦ It shut.7, 8¦ Few left.9¦All stay.",
         "Python 3.11 The Easy Way costs 1999.50 Euros at No.1 Mill Lane, see Fig.2 Left.",
     ],
     "no space": [
@@ -51,6 +55,8 @@ ENGLISH = {
         "It shut in 2019.¦The staff gave up.¦A sale followed.¦I went.",
         'He said "it is shut."¦Customers left on Monday.¦"We waited," one said.',
         "It is shut (for now).¦Customers left.¦“We waited,” one said.",
+        "It was held up.¦Police came Monday.¦20 men fled.¦NASA staff left the U.S.¦It ended.",
+        "Open the file notes.Draft and call user.Save when Jo.Hale@shop.org asks.",
         "Write to help@shop.Org or see shop.Net today, says Dr.Vale of the U.S.Army.",
         "Pass a pd.Series, a torch.Tensor or an app.Config object to io.Reader in v3.Beta builds.",
         "Call Console.WriteLine or client.Close() from Report.Pdf and ASP.NET at a.org/?Id=3 now.",
@@ -73,6 +79,7 @@ ENGLISH = {
     ],
     "no": [
         "Voters said no.¦ 300 jobs will go.¦ The answer was no.¦ 12 people left.",
+        "She told him no.¦ 5 days passed.¦ Did he go?¦ No.¦ 6 others did.",
         "Take bus no. 12 to No. 10 and read nos. 3 and 4.¦ He was no. 1 for years.",
     ],
     "a quotation inside a sentence": [
@@ -87,6 +94,7 @@ ENGLISH = {
         "Under Cal. Civ. Proc. Code § 425 and Pub. L. No. 111-148, 124 Stat. 119, it fails.",
         "It is in J. Geophys. Res. 12, pp. 3-9.¦ It cites Proc. Natl. Acad. Sci. USA.",
         "Hale v. Roe, 9 Cal. App. 4th 12, and Tex. Fam. Code Ann. § 6 agree.",
+        "See 9 Colum. L. Rev. 2, Hale Atl. Corp. v. Roe, 3 So. 2d 4, and U.S. Const. art. I, § 8.",
         "He blames the Fed.¦ Markets fell, said Ann.¦ Tom agreed.",
     ],
     "markdown": [
@@ -99,6 +107,7 @@ ENGLISH = {
         "Steps: 1. Open the lid.¦ 2. Add water.¦ 3. wait.",
         "Steps: a. Open the lid.¦ b. Add water.¦ (c) Wait.",
         "1. Open the lid¦ 2. Add water¦ 3. Wait",
+        "Do this 1. Open the lid.¦ 2. Add water.",
         "You must: 1. open it, 2. fill it, and 3. Wait.",
         "1. Set the dial to 2.¦ Then wait.¦ Step 2. Add water.¦ The score was 1.¦ Nobody won.",
     ],
@@ -141,6 +150,8 @@ OTHERS = [
     ("zh", "阀门漏了.¦怎么办?¦读《谁来修？我来》吧……好。[1]¦iPhone也坏了。¦“走。”¦天黑了。"),
     ("ja", "弁が壊れた。¦「直した。もう安全だ。」と彼は言った。¦本当？¦はい。¦「行こう！」¦雨だ。"),
     ("ja", "圧力は３．５である．¦Yahoo!ニュースが伝えた（詳細は不明。調査中）。¦以上｡¦終わり"),
+    ("zh", "步骤：1. 关阀。¦2. 排水。¦真的吗？¦的确。¦12 个人来了。"),
+    ("de", "Er sagte: „Nein.“¦Dann ging er zum Marktpl. 3 und zahlte 2 Mill. Euro."),
     ("en", "The sign said 小心。¦It was wet."),
 ]
 
@@ -201,3 +212,13 @@ def test_abbreviations_as_people_type_them():
     for wrong in ([""], ["."], [3], 3, [None]):
         with pytest.raises(LatsumError, match="is no abbreviation"):
             check_abbreviations(wrong)
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de", "pl"])
+def test_the_quick_yes_changes_no_boundary(language, monkeypatch):
+    cases = [*(text for texts in ENGLISH.values() for text in texts), *(text for _, text in OTHERS)]
+    words, rng = " ".join(cases).replace("¦", "").split(), random.Random(0)
+    texts = [" ".join(rng.choices(words, k=40)) for _ in range(150)]
+    found = [split_sentences(text, language) for text in texts]
+    monkeypatch.setattr("latsum.text.sentences.is_plain_end", lambda *_: False)
+    assert found == [split_sentences(text, language) for text in texts]

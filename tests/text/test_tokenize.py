@@ -164,6 +164,7 @@ def test_a_highlight_among_several_is_not_split_and_keeps_its_end_mark():
 
 
 ODD = ["!", '.")', "\n", " ", "a.", "a-", "'", "1,", "! ", "By . ", "http://", "a", "n't", "- \n"]
+ODD += ["a (", "[a](", ".[1]", ".1", '."A', "。“", "「", "`a ", "a A. "]
 
 
 @pytest.mark.parametrize("size", [10_000, pytest.param(500_000, marks=pytest.mark.slow)])
