@@ -77,7 +77,7 @@ _LEADING = {
 _INNER = {
     "de": """
         mio mill mia mrd tsd chr jh jhd usw abs aufl bd tel std min sek pers mwst ff anm abt allg
-        gegr verh zt
+        gegr verh zt syn gr germ kelt altengl ahd mhd nhd
     """,
     # In lower case or in capitals, a title may be a word: `a sales rep.`, `She has MS.`
     "en": f"""
@@ -160,7 +160,9 @@ _OPENERS = {
     "no": "Den Det De En Et Han Hun Vi Jeg Dette Men Og Da Så På Etter Hvis Derfor",
     "pl": "To Ten Ta Te On Ona Oni Jego Jej Ale Na Po Nie Jest Gdy Potem Według Jednak",
     "pt": "O Os As Um Uma Este Esta Isso Ele Ela Eles Seu Sua Em No Na Por Para Com Mas Se Não",
-    "ru": "Он Она Оно Они Мы Это Этот Эти Его Её Их А В На По Но Не При Для Если Затем После Так",
+    "ru": """
+        Он Она Оно Они Мы Это Эта Эти Его Её Их А В На По Но Не При Для Если Затем После Так
+    """,
     "sv": "Den Det De En Ett Han Hon Vi Jag Detta Men Och Då Så På Efter Om Därför",
     "tr": "Bu Şu O Bunun Bunlar Ben Biz Onlar Bir Her Ama Ancak Fakat Ve Ayrıca Sonra Daha Böylece",
     "uk": "Він Вона Воно Вони Ми Це Цей Ця Ці Його Її Їх У В На Але Не Для Якщо Потім Після",

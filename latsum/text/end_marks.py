@@ -25,7 +25,7 @@ _DOTTED = re.compile(r"(?:(?:[^\W\d]|[\u0900-\u0dff]){1,2}\.-?)+[^\d.]{1,2}")
 _GERMAN_SHORTENING = re.compile(r".*(?:str|nr|[bdfgkmnptz]l)")  # `Gartenstr.`, `staatl.`
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
-_ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|[IVX]+")
+_ORDINAL = re.compile(r"(?:\d\d?\.[/–-])?\d{1,3}|\d\d?\.\d\d?|[IVX]+")
 _LIST_MARKER = re.compile(r"\d{1,3}(?:\.\d\d?)*|[A-Za-z]|[IVX]+|[ivx]+")
 _SECOND_ITEM = re.compile(r"[.;]\s2\.\s")
 _CITED_NUMBER = re.compile(r"[IVX]{2,}\b|[IVX][,.;)]|[A-Z](?:\. ?)?\d")  # `art. IV`, `Fig. S1`
@@ -88,7 +88,7 @@ class EndMark:
         return (
             self.chunk.isdecimal()
             and len(self.chunk) <= 2
-            and self.marks == "."
+            and (self.marks, self.space) == (".", " ")
             and self.text.endswith(f" {self.chunk}", 0, self.place)
             and self._follows_item()
             and self.following.isalpha()
@@ -117,7 +117,9 @@ class EndMark:
         if marks == ".":
             return self._stop_ends_sentence()
         if marks[-1] in ".…":
-            return bool(self.word) and (following != "I" or len(marks) == 4)  # not `[...]`
+            if not self.word:  # `[...]`, or a quotation that opens with the dots
+                return bool(self.closers) and not self.gap
+            return following != "I" or len(marks) == 4
         # `“Is it safe?” Vale asked.`, but not `She asked, “Is it safe?” Vale said so.`
         is_attributed = self.closers and _ATTRIBUTION.match(self.after)
         return not is_attributed or bool(_INTRODUCED_QUOTE.search(self.before))
@@ -165,6 +167,8 @@ class EndMark:
         word, following = self.word, self.following
         if self.gap.strip(_OPENING_MARKS) or ".." in self.marks or self.marks == "…":
             return False
+        if self.before[-1].isspace() and (self.language == "en" or following.isdecimal()):
+            return False  # `the .NET`, `hitting .300`
         if following.isdecimal():  # `on Friday.20 people`
             is_word = word.isalpha() and len(word) > 3 and bool(self.earlier)
             return is_word and not self.attached and self.second.isalpha() and not self.closers
@@ -176,7 +180,7 @@ class EndMark:
         if _CODE_AFTER.match(self.after) or _CODE_BEFORE.search(word):
             return has_opener and len(following) > 1 and bool(_DOTTED.fullmatch(word))  # `U.S.The`
         if self.marks != ".":
-            return self.marks != "!" or not self.before[-1].isspace()
+            return True
         if has_opener or not (self.earlier and self.second and len(following) > 1):
             return has_opener
         if word.lower() in lists.MODULES or following.lower() in lists.SUFFIXES:
@@ -236,7 +240,7 @@ class EndMark:
         if not (kind or is_letter):
             # In `Dr. med. Vale`, the title goes on.
             is_title = previous.istitle() and self._kind_of(previous[:-1]) is Kind.LEADING
-            return not (is_title and previous.endswith(".") and word.islower())
+            return not (is_title and previous.endswith(".") and _PLAIN_WORD.fullmatch(word))
         if self._has_opener() or (self.closers.strip("*_") and word == self.chunk):
             return len(self.earlier) != 2 or self.earlier[0] not in lists.BEFORE_TIMES
         if not following[0].isupper() or self._has_short_form():
@@ -285,7 +289,7 @@ class EndMark:
             return not self.word.isalpha()
         if self.word in ("1", "a", "i", "I"):
             has_second = _SECOND_ITEM.search(self.text, self.place, self.place + 2 * CONTEXT)
-            return previous.endswith((":", "—", "–")) or bool(self.word == "1" and has_second)
+            return previous.endswith(":") or bool(self.word == "1" and has_second)
         is_joined = previous.endswith((",", ";")) or previous in ("and", "or", "then")
         return is_joined and self.word.isdecimal() and self._follows_item()
 

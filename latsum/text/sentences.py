@@ -60,7 +60,8 @@ def _end_pattern(language: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<marks> {mark} (?:{mark}|\s{mark}(?!\w))*+)
         (?P<closers> (?:{_CLOSER}|{FOOTNOTE}|{_SPACED_FOOTNOTE})*+)
-        (?P<digits> (?<![。！？]) \d{{1,3}}(?:(?:,[ ]?|[–-])\d{{1,3}}){{0,9}}+ (?=\s*+{_CAPITAL}))?+
+        (?P<digits> (?<![。！？]) [1-9]\d{{0,2}}(?:(?:,[ ]?|[–-])\d{{1,3}}){{0,9}}+
+            (?=\s*+{_CAPITAL}))?+
         (?P<space> \s*+)""",
         re.VERBOSE,
     )

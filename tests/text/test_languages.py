@@ -116,7 +116,8 @@ def test_references_get_an_end_mark_only_if_they_lack_one():
 def test_splitting_and_tokenizing_keep_every_rouge_word(language):
     pieces = " ".join(EXAMPLES[code][0] for code in OTHERS).replace("|", " ").split()
     pieces += [
-        *".!?…।;:\"'„“«»()[]*_-/ʼ\n\t\r\xa0\xad\u200c\u200e\u0301İI²",
+        *".!?…।;:\"'„“«»()[]*_-/ʼ\n\t\r\xa0\xad\u200c\u200e\u0301İI",
+        "² ",
         "3 ",
         "\n\n",
         "e\u0301",

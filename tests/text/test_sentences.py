@@ -19,7 +19,7 @@ ENGLISH = {
         "“It failed.”¦ Crews came.\xa0¦R&D paid €4,200 (net) for “Model-X”.¦ Nobody minded.",
         "It isn't Ann's.¦ Tom says it can't.¦ Crews left in 1990.¦ 20 came back.",
         "Wait...¦ What was that?¦ It was... well, I think... I forget.",
-        "It runs on the JVM.¦ .NET is not needed.",
+        "It runs on the JVM.¦ .NET is not needed, nor the .XYZ file, batting .300 or more.",
     ],
     "missing capitals": [
         DOC.lower(),
@@ -151,7 +151,7 @@ OTHERS = [
     ("ja", "弁が壊れた。¦「直した。もう安全だ。」と彼は言った。¦本当？¦はい。¦「行こう！」¦雨だ。"),
     ("ja", "圧力は３．５である．¦Yahoo!ニュースが伝えた（詳細は不明。調査中）。¦以上｡¦終わり"),
     ("zh", "步骤：1. 关阀。¦2. 排水。¦真的吗？¦的确。¦12 个人来了。"),
-    ("de", "Er sagte: „Nein.“¦Dann ging er zum Marktpl. 3 und zahlte 2 Mill. Euro."),
+    ("de", "Er sagte: „Nein.“¦Dann zahlte er am 3./4. Mai am Marktpl. 3 2 Mill. Euro."),
     ("en", "The sign said 小心。¦It was wet."),
 ]
 
