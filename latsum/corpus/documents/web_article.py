@@ -28,10 +28,10 @@ _COMMENTS = re.compile(
 )
 _BOILERPLATE = re.compile(
     r"\b(?:nav|navbar|navigation|navheader|navfooter|navbox|menu|breadcrumbs?|sidebar|footer"
-    r"|masthead|banner|cookies?|consent|gdpr|newsletter|subscribe|subscription|signup|paywall"
+    r"|masthead|banner|cookies?|consent|gdpr|newsletter|subscribe|subscription|signup"
     r"|promo|ads?|advert|advertisement|sponsored|share|sharing|sharedaddy|social|related"
     r"|relatedposts|recommended|recommendations|trending|popular|teasers?|outbrain|taboola|popup"
-    r"|modal|pagination|pager|toolbar|widget|tags|catlinks|hatnote|skip|login|cta|bio|author box"
+    r"|modal|pagination|pager|toolbar|widget area|tags|catlinks|hatnote|skip|login|cta|bio|author box"
     r"|copyright|most read|read more)\b"
 )
 # Such a class tells of the page's state or subject, and not of what the element is.
@@ -41,7 +41,8 @@ _THREAD_TITLE = re.compile(
     r"|leave a (?:reply|comment)|(?:readers?'?|user) comments)",
     re.IGNORECASE,
 )
-_SHORTEST_PROSE = 40
+_STORY = re.compile(r"\b(?:article|entry|post|story)[-_]*(?:body|content)\b", re.IGNORECASE)
+_SHORTEST_PROSE, _SHORTEST_ARTICLE = 40, 300  # in bytes, so that a Chinese character counts more
 
 
 def names_of(element: Any) -> str:
@@ -60,17 +61,30 @@ def article_parts(page: Any) -> list[Any]:
     _drop(each for each in page.iter("noscript") if len(_text(each)) < 500)
     landmarks = page.xpath("//main | //*[@role='main' or @itemprop='articleBody']")
     titles = [title for title in page.iter("h1") if _text(title)]
+    landmarks += [
+        each for each in page.iter("div", "section") if _STORY.search(each.get("class", ""))
+    ][:1]
     kept = {outer for inner in landmarks + titles[:1] for outer in [inner, *inner.iterancestors()]}
     _drop(e for e in page.iter(*_CONTAINERS) if e not in kept and _COMMENTS.search(names_of(e)))
     for heading in list(page.iter(*HEADINGS[1:])):
         if _heads_a_thread(heading):
             _drop([heading, *heading.itersiblings()])
 
-    # What holds most of the prose is a wrapper, whatever it is called.
     prose = _prose(page)
     kept = {outer for inner in landmarks for outer in inner.iterancestors()}
-    beside = (each for each in page.iter() if each not in kept and _is_beside(each))
-    _drop(each for each in beside if prose[each] <= 0.6 * prose[page] and each.tag != "body")
+    articles = [each for each in [*landmarks, *page.iter("article")] if prose[each]]
+
+    def is_wrapper(element: Any) -> bool:
+        """It holds most of the prose, whatever it is called, and no article stands beside it."""
+        share = 0.95 if element.tag in ("nav", "aside", "footer") else 0.6
+        if prose[element] <= max(share * prose[page], _SHORTEST_ARTICLE):
+            return False
+        lineage = {element, *element.iterancestors()}
+        return not articles or any(
+            each in lineage or element in each.iterancestors() for each in articles
+        )
+
+    _drop(e for e in page.iter() if e not in kept and _is_beside(e) and not is_wrapper(e))
 
     prose = _prose(page)
     root = _narrowed(_landmark(page, prose), prose)
@@ -121,6 +135,8 @@ def _is_named_after_its_heading(element: Any) -> bool:
 
 def _is_beside(element: Any) -> bool:
     tag, role, classes = element.tag, element.get("role"), element.get("class", "")
+    if tag in ("html", "body"):
+        return False
     if tag in _BESIDE or role in _ROLES_BESIDE:
         return "footnote" not in f"{classes} {role}" and element.find(".//h1") is None
     if element.get("hidden") in ("", "hidden") or element.get("aria-hidden") == "true":

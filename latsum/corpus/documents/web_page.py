@@ -9,12 +9,12 @@ from typing import Any
 from lxml import etree, html
 from w3lib.encoding import html_body_declared_encoding, read_bom
 
-from latsum.corpus.documents.cells import holds_prose, row_text
 from latsum.corpus.documents.line_ends import UNSPACED, unwrapped
+from latsum.corpus.documents.misused import holds_prose, is_too_long_for_heading, row_text
 from latsum.corpus.documents.typography import plain_letters, raised
 from latsum.corpus.documents.web_article import HEADINGS, article_parts, names_of
 from latsum.corpus.formats.decoding import decoded
-from latsum.corpus.limits import MAX_MARKUP_BYTES
+from latsum.corpus.limits import MAX_CHARACTERS, MAX_MARKUP_BYTES, too_long
 from latsum.errors import LatsumError
 from latsum.structure.cues import ends_sentence
 from latsum.structure.document import DocumentBuilder, Kind, StructuredDocument
@@ -60,7 +60,10 @@ class _Block:
 
 
 def read_web_page(path: Path, encoding: str) -> StructuredDocument:
-    blocks = [block for part in article_parts(_tree(path, encoding)) for block in _blocks(part)]
+    parts = article_parts(_tree(path, encoding))
+    if sum(part.xpath("string-length(normalize-space())") for part in parts) > MAX_CHARACTERS:
+        raise too_long(str(path))
+    blocks = [block for part in parts for block in _blocks(part)]
     texts = [plain_letters("".join(block.pieces)) for block in blocks]
     typed = [text for block, text in zip(blocks, texts, strict=True) if block.kind is Kind.CODE]
     if sum(map(len, typed)) > 0.9 * sum(len(text.strip()) for text in texts):
@@ -69,7 +72,9 @@ def read_web_page(path: Path, encoding: str) -> StructuredDocument:
     builder, last = DocumentBuilder(), None
     for block, text in zip(blocks, texts, strict=True):
         kind, length = block.kind, len("".join(text.split()))
-        is_link = block.linked > 0.7 * length and not (length > 60 and ends_sentence(text.strip()))
+        is_sentence = length > 60 and ends_sentence(text.strip())
+        is_link = block.linked > (0.95 if is_sentence else 0.7) * length
+        kind = Kind.PARAGRAPH if kind is Kind.HEADING and is_too_long_for_heading(text) else kind
         if not length or (kind.is_prose and is_link):
             continue
         if last and last.kind is kind and kind in (Kind.TABLE, Kind.CONTENTS):

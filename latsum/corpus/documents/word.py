@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
@@ -17,11 +18,11 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from latsum.corpus.documents.cells import holds_prose, row_text
 from latsum.corpus.documents.line_ends import reads_on, unwrapped
+from latsum.corpus.documents.misused import holds_prose, is_too_long_for_heading, row_text
 from latsum.corpus.documents.typography import plain_letters, raised
 from latsum.corpus.documents.word_styles import Styles, is_on, value_of
-from latsum.corpus.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES
+from latsum.corpus.limits import MAX_CHARACTERS, MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, too_long
 from latsum.errors import LatsumError
 from latsum.structure.cues import ends_sentence
 from latsum.structure.document import DocumentBuilder, Kind, StructuredDocument
@@ -49,10 +50,14 @@ _TYPED_BULLET = re.compile(r"\s*(?:[•◦▪‣●■·\uf000-\uf8ff]\s*|[-–*
 class _Paragraph:
     kind: Kind
     level: int
-    text: str = ""
+    pieces: list[str] = field(default_factory=list)
     is_bold: bool = True
     is_fixed_width: bool = True
     asides: list["_Paragraph"] = field(default_factory=list)  # notes and text boxes
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.pieces)
 
 
 def read_word(path: Path) -> StructuredDocument:
@@ -61,6 +66,11 @@ def read_word(path: Path) -> StructuredDocument:
         try:
             _refuse_large(stream, path)
             document = docx.Document(stream)
+            if (
+                sum(len(each.text or "") for each in document.element.iter(*_TEXTS))
+                > MAX_CHARACTERS
+            ):
+                raise too_long(str(path))
             paragraphs = list(_Reader(document).paragraphs(document.element.body))
         except LatsumError:
             raise
@@ -121,7 +131,7 @@ class _Reader:
                 continue
             paragraph = _Paragraph(*self._styles.kind_of(element))
             if carried:
-                paragraph.text, paragraph.asides = carried.text, carried.asides
+                paragraph.pieces, paragraph.asides = carried.pieces, carried.asides
             self._gather(element, paragraph)
             # With its mark deleted, a paragraph runs on into the next.
             mark = element.find(f"{qn('w:pPr')}/{qn('w:rPr')}")
@@ -139,23 +149,24 @@ class _Reader:
             if holds_prose(texts):
                 yield from (paragraph for cell in cells for paragraph in cell)
             else:
-                yield _Paragraph(Kind.TABLE, 0, row_text(texts))
+                yield _Paragraph(Kind.TABLE, 0, [row_text(texts)])
 
     def _gather(self, element: Any, paragraph: _Paragraph) -> None:
         for child in element:
             if child.tag in _TEXTS and child.text:
                 settings = element.find(qn("w:rPr"))
                 is_raised = value_of(settings, "w:vertAlign") == "superscript"
-                paragraph.text += raised(child.text) if is_raised else child.text
+                paragraph.pieces.append(raised(child.text) if is_raised else child.text)
                 if child.text.strip():
                     paragraph.is_bold &= self._styles.is_bold(settings)
                     paragraph.is_fixed_width &= self._styles.is_fixed_width(settings)
             elif child.tag in _SIGNS:
-                paragraph.text += " " if child.get(qn("w:type")) == "page" else _SIGNS[child.tag]
+                is_turn = child.get(qn("w:type")) in ("page", "column")
+                paragraph.pieces.append(" " if is_turn else _SIGNS[child.tag])
             elif child.tag in _NOTES:
                 note = self._notes.pop((_NOTES[child.tag], child.get(qn("w:id"))), [])
                 text = " ".join(part.text for part in self.paragraphs(note))
-                paragraph.asides.append(_Paragraph(Kind.FOOTNOTE, 0, text))
+                paragraph.asides.append(_Paragraph(Kind.FOOTNOTE, 0, [text]))
             elif child.tag == _TEXT_BOX:
                 paragraph.asides += self.paragraphs(child)
             elif child.tag not in _UNREAD and not _is_hidden(child):
@@ -198,7 +209,9 @@ def _document(paragraphs: list[_Paragraph]) -> StructuredDocument:
         if not text.strip():
             above = ""
             continue
-        if kind is Kind.PARAGRAPH:  # many people format by hand, and use no styles
+        if kind is Kind.HEADING and is_too_long_for_heading(text):
+            kind = Kind.PARAGRAPH
+        elif kind is Kind.PARAGRAPH:  # many people format by hand, and use no styles
             if paragraph.is_fixed_width and not is_all_fixed:
                 kind = Kind.CODE
             elif bullet := _TYPED_BULLET.match(text):

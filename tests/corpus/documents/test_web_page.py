@@ -39,9 +39,12 @@ def page(tmp_path):
         "<article class='post tag-comments category-ads'>{story}</article><div>{other}</div>",
         "<main><article><h1>Pumps</h1>{story}</article><article>{other}{other}</article></main>",
         "<html><body>{menu}</body></html>{story}",
+        "<article>{story}</article><div class=related>{many}</div>",
+        "<div>{story}</div><aside>{many}</aside>",
+        "<div class='main comments-open'><div class=post-body>{story}</div></div>",
         "<font>" * 400 + "{story}",
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_only_the_article_is_read(page, layout):
     assert (

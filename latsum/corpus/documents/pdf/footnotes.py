@@ -59,7 +59,7 @@ def mark_footnotes(page: Sequence[Paragraph], body: Body) -> None:
         ):
             continue
         elif _NOTE.match(first.text) and above.kind is not Kind.HEADING and above.size > first.size:
-            is_note = True
+            is_note = not last.text.endswith(":")  # which announces a list
         else:
             # A note that goes on from the last page has no mark, nor has a publisher's.
             interrupts = (
@@ -75,6 +75,11 @@ def mark_footnotes(page: Sequence[Paragraph], body: Body) -> None:
             is_note = is_below and (interrupts or above.kind is Kind.FOOTNOTE)
         below = (other for other in text[-200:] if other.lines[-1].y > first.y)
         if is_note and not any(other.lines[0].overlaps(first) for other in below):
+            paragraph.kind = Kind.FOOTNOTE
+    for below, paragraph in pairwise(reversed(page)):
+        first, last = below.lines[0], paragraph.lines[-1]
+        is_adjacent = paragraph.size == below.size and 0 < first.y - last.y < 2 * first.size
+        if below.kind is Kind.FOOTNOTE and is_adjacent and is_small(paragraph):
             paragraph.kind = Kind.FOOTNOTE
 
 

@@ -85,7 +85,7 @@ def _is_running_text(paragraph: Paragraph) -> bool:
     text = paragraph.text
     if paragraph.kind is Kind.LIST_ITEM:
         return True
-    words = text.split()
+    words = [word for word in text.split() if "@" not in word]
     is_lower = 3 * sum(word[0].isalpha() and not word[0].isupper() for word in words) > len(words)
     is_ended = ends_sentence(text) or text.endswith(":")
     return paragraph.kind.is_prose and (

@@ -18,6 +18,7 @@ _TEX_GLYPHS |= dict(zip("\x0b\x0c\x0e\x0f", ["ff", "fi", "ffi", "ffl"], strict=T
 _TEX_LIGATURE = re.compile(
     f"(?<=[a-zA-Z])[{''.join(_TEX_GLYPHS)}]|[{''.join(_TEX_GLYPHS)}](?=[a-z])"
 )
+_KANA = re.compile(r"[\u3040-\u30ff\s]+")
 _ACCENTS = dict(
     zip("´¨ˆ˜ˇ˘˚¸˝`", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b\u0300", strict=True)
 )
@@ -48,6 +49,11 @@ class Line:
         return self.left < other.right and other.left < self.right
 
 
+def is_reading_aid(line: Line, body_size: float) -> bool:
+    """Small kana above a Japanese word, which would part the lines of its paragraph."""
+    return line.size < 0.65 * body_size and _KANA.fullmatch(line.text) is not None
+
+
 class LineMaker:
     """It remembers the last page's columns, since the next may have too few lines to show them."""
 
@@ -55,7 +61,7 @@ class LineMaker:
         self._gutters: set[int] = set()
 
     def lines(self, runs: Sequence[Run], page: int) -> list[Line]:
-        rows = _without_line_numbers(list(_rows(runs)))
+        rows = list(_rows(_without_line_numbers(runs)))
         own = _gutters(rows)
         gutters, self._gutters = own | self._gutters, own
         lines = (_line(piece, page) for row in rows for piece in _cut(row, gutters))
@@ -71,7 +77,7 @@ def _rows(runs: Sequence[Run]) -> Iterator[list[Run]]:
         if row and _is_drop_cap(row, run):
             row[-1] = row[-1]._replace(y=run.y, style=run.style)
             run, y, size = run._replace(is_spaced=False), run.y, own
-        elif row and abs(run.y - y) > 0.6 * max(size, own):
+        elif row and abs(run.y - y) > _leeway(row[-1], run) * max(size, own):
             yield row
             row = []
         if not row or own > size:
@@ -79,6 +85,11 @@ def _rows(runs: Sequence[Run]) -> Iterator[list[Run]]:
         row.append(run)
     if row:
         yield row
+
+
+def _leeway(before: Run, run: Run) -> float:
+    """A root or a sum within a line is drawn from well above its baseline."""
+    return 0.95 if len(run.text) < 4 and abs(run.left - before.right) < run.style.size else 0.6
 
 
 def _is_drop_cap(row: Sequence[Run], following: Run) -> bool:
@@ -92,31 +103,28 @@ def _is_drop_cap(row: Sequence[Run], following: Run) -> bool:
     )
 
 
-def _without_line_numbers(rows: list[list[Run]]) -> list[list[Run]]:
-    """Manuscripts and court papers count their lines in the margins."""
-    for end in (0, -1):
-        margins = defaultdict[int, list[Run]](list)
-        for row in rows:
-            if (run := row[end]).text.isdecimal() and len(run.text) < 6:
-                margins[round(run.right / 12)].append(run)
-        numbers = set[Run]()
-        for runs in margins.values():
-            steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(runs))
-            if steps[1] >= 8 or steps[5] >= 3:
-                counted = set(runs)
-                left, right = min(run.left for run in runs), max(run.right for run in runs)
-                top, bottom = min(run.y for run in runs), max(run.y for run in runs)
-                others = [
-                    r for row in rows for r in row if r not in counted and top <= r.y <= bottom
-                ]
-                worded = sum(len(run.text) > 2 and run.text.isalpha() for run in others)
-                if worded > 3 * len(runs) and not any(
-                    run.left < right and left < run.right for run in others
-                ):
-                    numbers |= counted
-        if numbers:
-            rows = [kept for row in rows if (kept := [run for run in row if run not in numbers])]
-    return rows
+def _without_line_numbers(runs: Sequence[Run]) -> Sequence[Run]:
+    """Manuscripts and court papers count their lines in a margin, where nothing else stands."""
+    margins = defaultdict[int, list[Run]](list)
+    for run in runs:
+        if run.text.isdecimal() and len(run.text) < 6:
+            margins[round(run.right / 12)].append(run)
+    for numbers in margins.values():
+        numbers.sort(key=lambda run: run.y)
+        steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(numbers))
+        if max(steps[1], 2 * steps[5]) < max(6, 0.7 * len(numbers)):
+            continue
+        counted = set(numbers)
+        left, right = min(run.left for run in numbers), max(run.right for run in numbers)
+        beside = [
+            run for run in runs if numbers[0].y <= run.y <= numbers[-1].y and run not in counted
+        ]
+        words = sum(word.isalpha() for run in beside for word in run.text.split())
+        if words > 3 * len(numbers) and not any(
+            run.left < right and left < run.right for run in beside
+        ):
+            runs = [run for run in runs if run not in counted]
+    return runs
 
 
 def _gutters(rows: Sequence[Sequence[Run]]) -> set[int]:
@@ -155,7 +163,8 @@ def _line(row: Sequence[Run], page: int) -> Line:
     letters: dict[Style, int] = {}
     for run in row:
         letters[run.style] = letters.get(run.style, 0) + len(run.text)
-    main = max(letters, key=letters.__getitem__)
+    # Code within a line is often set smaller than the line.
+    main = max(letters, key=lambda style: letters[style] / (9 if style.is_fixed_width else 1))
     size, total = main.size, sum(letters.values())
     y = next(run.y for run in row if run.style == main)
     # Small capitals are a smaller font on the same baseline.
@@ -183,22 +192,26 @@ def _line(row: Sequence[Run], page: int) -> Line:
         parts.append("\t" if gap > wide else " " * is_spaced)
         parts.append(raised(run.text) if _is_raised(run, y, size) else run.text)
 
-    first = next((run for run, after in pairwise(row) if after.is_spaced), row[-1])
+    text = _plain("".join(parts)).strip()
+    left, right = min(run.left for run in row), max(run.right for run in row)
+    first_word = 2 if UNSPACED.match(text) else len(re.split(r"\s", text, maxsplit=1)[0])
     return Line(
-        _plain("".join(parts)).strip(),
+        text,
         page,
-        min(run.left for run in row),
-        max(run.right for run in row),
+        left,
+        right,
         y,
         size,
         sum(count for style, count in letters.items() if style.is_bold) > 0.85 * total,
         sum(count for style, count in letters.items() if style.is_fixed_width) > 0.9 * total,
-        2 * size if UNSPACED.match(row[0].text) else abs(first.right - row[0].left),
+        first_word * min(1.15 * (right - left) / (len(text) or 1), 0.7 * size),
     )
 
 
 def _narrowest_cell_gap(row: Sequence[Run], gaps: Sequence[float], size: float) -> float:
-    spaces = [gap for gap in gaps if gap > 0.15 * size] or [0]
+    spaces = [gap for gap in gaps if gap > 0.15 * size]
+    if not spaces or any(" " in run.text for run in row):
+        return 1.3 * size
     # Justified text may have wide spaces, but then they are all alike.
     if len(spaces) > 1 and max(spaces) - min(spaces) < 0.15 * size and row[1].text.isalpha():
         return 8 * size

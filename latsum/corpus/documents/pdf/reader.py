@@ -14,7 +14,7 @@ from latsum.corpus.documents.pdf.flow import flowed
 from latsum.corpus.documents.pdf.footnotes import drop_marks, find_note_openings
 from latsum.corpus.documents.pdf.furniture import Page, without_furniture
 from latsum.corpus.documents.pdf.kinds import mark_title_matter, set_kinds, set_levels
-from latsum.corpus.documents.pdf.lines import LineMaker
+from latsum.corpus.documents.pdf.lines import LineMaker, is_reading_aid
 from latsum.corpus.documents.pdf.order import in_reading_order
 from latsum.corpus.documents.pdf.paragraphs import Body, Paragraph, measure_body, page_paragraphs
 from latsum.corpus.documents.pdf.runs import page_runs
@@ -54,7 +54,10 @@ def read_pdf(path: Path) -> StructuredDocument:
 
 def _document(pages: Sequence[Page], body: Body) -> StructuredDocument:
     kept = without_furniture(pages, body.size, body.pitch(body.size))
-    ordered = list(map(in_reading_order, kept if any(kept) else [page.lines for page in pages]))
+    ordered = [
+        in_reading_order([line for line in lines if not is_reading_aid(line, body.size)])
+        for lines in (kept if any(kept) else [page.lines for page in pages])
+    ]
     find_note_openings(ordered, body)
     paragraphs: list[Paragraph] = []
     for lines in ordered:

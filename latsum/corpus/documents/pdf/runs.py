@@ -3,17 +3,20 @@
 import ctypes
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator
+import struct
+import sys
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cache
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import groupby, pairwise, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 # PDFium gives U+FFFE for a hyphen at a line's end, and no line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
+_FIRST_IDEOGRAPH = "\u2e80"  # a space before one may be PDFium's guess
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 # A font's flags and weight are often wrong, so its name decides. The short names are TeX's.
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb10|ssbx|sfbx|sfsx|\.b$|tb$", re.I)
@@ -27,8 +30,11 @@ class Style(NamedTuple):
     quarter_turns: int | None  # None for a slant, such as a watermark's
 
 
+_NO_STYLE = Style(1, False, False, 0)
+
+
 class Run(NamedTuple):
-    """A word, or a part of one that has a style of its own. Places are in points."""
+    """Words in one style, with no more than a space between them. Places are in points."""
 
     text: str
     left: float
@@ -46,7 +52,7 @@ class PageRuns(NamedTuple):
 
 def _untyped(function: Any, result: Any, *arguments: Any) -> Any:
     """The same function with plain addresses, which takes half as long a call."""
-    return ctypes.cast(function, ctypes.CFUNCTYPE(result, *arguments))
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
 
 
 _ADDRESS, _INT = ctypes.c_void_p, ctypes.c_int
@@ -79,49 +85,89 @@ def _upright(x: float, y: float, turns: int | None) -> tuple[float, float]:
 def _runs(text_page: Any) -> Iterator[Run]:
     handle = ctypes.cast(text_page, _ADDRESS).value
     text = _characters(text_page)
-    origin, box, matrix = (ctypes.c_double * 2)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
-    to_x, to_box, to_matrix = (
-        ctypes.addressof(origin),
-        ctypes.addressof(box),
-        ctypes.addressof(matrix),
+    spans, objects = _drawn_words(handle, text)
+    styles = _styles(
+        text_page, {each: start for (start, _), each in zip(spans, objects, strict=True)}
     )
-    to_y = to_x + ctypes.sizeof(ctypes.c_double)
-    is_downward = _is_written_downward(handle, text)
-    names: dict[int, bytes] = {}
-    drawn, style, previous_end = None, Style(1, False, False, 0), -1
+    if _is_written_downward(handle, text):
+        styles |= {
+            each: own._replace(quarter_turns=3)
+            for each, own in styles.items()
+            if own.quarter_turns == 0
+        }
+    origins = (ctypes.c_double * (2 * len(spans)))()
+    xs, ys = (range(ctypes.addressof(origins) + offset, sys.maxsize, 16) for offset in (0, 8))
+    _call_all(_origin_at, repeat(handle), (start for start, _ in spans), xs, ys)
+    boxes = _boxes(handle, [end - 1 for _, end in spans])
 
+    # The run that is being gathered. To make a `Run` of each word would double the time.
+    style, first, last, is_spaced = None, 0, -1, False
+    left = right = baseline = 0.0
+    places = zip(spans, objects, origins[::2], origins[1::2], boxes, strict=True)
+    for (start, end), text_object, x, y, box in places:
+        own = styles.get(text_object) or style or _NO_STYLE
+        if turns := own.quarter_turns:
+            x, y = _upright(x, y, turns)
+            low, high = sorted(_upright(box[i], box[i + 1], turns)[0] for i in (0, 2))
+        else:
+            y, low, high = -y, box[0], box[2]
+        if own == style and y == baseline and right - 1 < x < right + 0.7 * own.size:
+            between = text[last:start]
+            if not between or (between == " " and text[start] < _FIRST_IDEOGRAPH):
+                last, right = end, high
+                continue
+        if style:
+            yield Run(text[first:last], left, right, baseline, style, is_spaced)
+        style, first, last, is_spaced = own, start, end, start != last
+        left, right, baseline = min(x, low), max(x, high), y
+    if style:
+        yield Run(text[first:last], left, right, baseline, style, is_spaced)
+
+
+def _call_all(function: Any, *arguments: Iterable[Any]) -> None:
+    deque(map(function, *arguments), maxlen=0)
+
+
+def _boxes(handle: int | None, indices: Sequence[int]) -> list[tuple[float, ...]]:
+    """Each character's left, top, right and bottom."""
+    sides = (ctypes.c_float * (4 * len(indices)))()
+    _call_all(_box_at, repeat(handle), indices, range(ctypes.addressof(sides), sys.maxsize, 16))
+    return list(struct.iter_unpack("4f", sides))
+
+
+def _drawn_words(handle: int | None, text: str) -> tuple[list[tuple[int, int]], list[int]]:
+    """Each word's span and what draws it, with a word cut wherever that changes."""
+    spans, objects = [], []
     for word in _WORD.finditer(text):
-        start, end = word.span()
-        parts = [(_object_at(handle, start), end)]
-        if end - start > 1 and _object_at(handle, end - 1) != parts[0][0]:
-            objects = groupby(range(start, end), key=lambda index: _object_at(handle, index))
-            parts = [(each, max(indices) + 1) for each, indices in objects]
-        for text_object, end in parts:
-            if text_object and text_object != drawn:
-                drawn, font = text_object, _font_of(text_object)
-                if font not in names:
-                    names[font] = _font_name(text_page, start)
-                _matrix_at(handle, start, to_matrix)
-                style = _style(names[font], _size_at(handle, start), *matrix[:4])
-                if is_downward and style.quarter_turns == 0:
-                    style = style._replace(quarter_turns=3)
-            _origin_at(handle, start, to_x, to_y)
-            _box_at(handle, end - 1, to_box)
-            if turns := style.quarter_turns:
-                x, y = _upright(origin[0], origin[1], turns)
-                left, right = sorted(_upright(box[i], box[i + 1], turns)[0] for i in (0, 2))
-            else:
-                x, y, left, right = origin[0], -origin[1], box[0], box[2]
-            yield Run(text[start:end], min(x, left), max(x, right), y, style, start != previous_end)
-            start = previous_end = end
+        start, end = span = word.span()
+        own = _object_at(handle, start)
+        if _object_at(handle, end - 1) == own:
+            spans.append(span)
+            objects.append(own)
+            continue
+        for own, group in groupby(map(_object_at, repeat(handle), range(start, end))):
+            spans.append((start, start := start + len(list(group))))
+            objects.append(own)
+    return spans, objects
+
+
+def _styles(text_page: Any, indices: dict[int, int]) -> dict[int, Style]:
+    """Of text objects, given the index of a character of each."""
+    handle, matrix = ctypes.cast(text_page, _ADDRESS).value, (ctypes.c_float * 6)()
+    styles, names = {}, dict[int, bytes]()
+    for text_object, index in indices.items():
+        if text_object:
+            if (font := _font_of(text_object)) not in names:
+                names[font] = _font_name(text_page, index)
+            _matrix_at(handle, index, matrix)
+            styles[text_object] = _style(names[font], _size_at(handle, index), *matrix[:4])
+    return styles
 
 
 def _is_written_downward(handle: int | None, text: str) -> bool:
     """Chinese and Japanese may be, in columns from the right, with each character upright."""
     places = [] if text.isascii() else [each.start() for each in _IDEOGRAPH.finditer(text)]
-    boxes = [(ctypes.c_float * 4)() for _ in places[-100:]]
-    for place, box in zip(places[-100:], boxes, strict=True):
-        _box_at(handle, place, ctypes.addressof(box))
+    boxes = _boxes(handle, places[-100:])
     downward = sum(a[1] - b[1] > 2 * abs(b[0] - a[0]) for a, b in pairwise(boxes))
     return downward > max(5, 0.7 * len(boxes))
 
@@ -145,14 +191,11 @@ def _font_name(text_page: Any, index: int) -> bytes:
     return name.value.rpartition(b"+")[2]
 
 
+@lru_cache(1024)
 def _style(font: bytes, size: float, a: float, b: float, c: float, d: float) -> Style:
     """The four numbers are the matrix that scales and turns the font."""
     turns = math.atan2(b, a) / (math.pi / 2) if b or a < 0 else 0
     scale = abs(a * d - b * c) / (math.hypot(a, b) or 1)
     quarter_turns = round(turns) % 4 if abs(turns - round(turns)) < 0.1 else None
-    return Style(max(round(abs(size) * scale, 1), 0.1), *_weight_and_pitch(font), quarter_turns)
-
-
-@cache
-def _weight_and_pitch(font: bytes) -> tuple[bool, bool]:
-    return bool(_BOLD.search(font)), bool(_FIXED.search(font))
+    size = max(round(abs(size) * scale, 1), 0.1)
+    return Style(size, bool(_BOLD.search(font)), bool(_FIXED.search(font)), quarter_turns)
