@@ -50,6 +50,7 @@ MANUALS = {
 _END = re.compile(r"(?<=[a-z]{2}[.!?])\s+(?=[A-Z])|(?<=[。！？])")
 _PROSE = re.compile(r"[A-ZÀ-Þ]\S*(?: \S+){5,}[.!?]|.{15,}[。！？]")
 _NOT_PROSE = re.compile(r"[|=<>{}\\#@]|\.\.|--|\[\d+\]|^\W")
+_SPACE_BY_IDEOGRAPH = re.compile(f" (?={UNSPACED.pattern})|(?<={UNSPACED.pattern}) ")
 _IGNORED = re.compile(r"[^\w\s-]|_")
 
 _TEMPLATE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -87,7 +88,7 @@ def _words(text: str) -> str:
     """Quotes and emphasis differ between a manual's formats. Hyphens and spaces must not."""
     text = unicodedata.normalize("NFKC", re.sub("[‐‑]", "-", re.sub(r"(?<=\w-)\n\s*", "", text)))
     words = " ".join(_IGNORED.sub("", text).casefold().split())
-    return words.replace(" ", "") if UNSPACED.search(words) else words
+    return _SPACE_BY_IDEOGRAPH.sub("", words)  # wrapping puts them there
 
 
 def count_whole(sentences: Sequence[str], files: Iterable[Path], misses: bool) -> Counter[str]:
@@ -117,7 +118,8 @@ def _where_it_breaks(words: str, text: str) -> str:
 
 
 def _report(name: str, form: str, counts: Counter[str]) -> None:
-    total = counts["sentences"] or 1
+    if not (total := counts["sentences"]):
+        return
     click.echo(
         f"{name:26}{form:17}{counts['sentences']:7,} sentences, "
         f"{1 - counts['broken'] / total:6.1%} whole, {counts['prose'] / total:6.1%} whole as prose"

@@ -214,3 +214,8 @@ def test_what_cannot_be_read_says_why(pdf, tmp_path, caplog):
 
     assert prose_of(pdf(page, [PICTURE])) == TEXT
     assert "1 of 2 pages, from page 2, are pictures" in caplog.text
+
+
+def test_a_lone_page_loses_its_header_and_footer(pdf):
+    header, footer = put("Water Board", 72, 30, size=8), put("Pumps | Page 1 of 1", 72, 700)
+    assert blocks_of(pdf([header, *column(wrapped(SENTENCES)), footer])) == [("paragraph", TEXT)]

@@ -94,7 +94,8 @@ def _goes_on(before: Paragraph, paragraph: Paragraph, between: set[Kind], body: 
         return False
     if paragraph.kind is not Kind.PARAGRAPH:
         # A last line that stands alone may pass for anything.
-        is_tail = len(paragraph.lines) == 1 and ends_sentence(first.text) and len(first.text) < 30
+        is_closed = ends_sentence(first.text) or first.text.endswith(":")
+        is_tail = len(paragraph.lines) == 1 and is_closed and len(first.text) < 30
         is_item = paragraph.kind is Kind.LIST_ITEM and len(first.text) > 8
         is_next = has_turned and between <= {Kind.FOOTNOTE} and paragraph.kind is not Kind.FOOTNOTE
         return is_tail and is_next and is_full and not (is_ended or is_item or first.is_bold)

@@ -10,6 +10,8 @@ from latsum.structure.cues import ends_sentence
 
 _MOST_ROWS = 4
 _MARGIN = 0.22  # of the page's height; TeX leaves that much below its page numbers
+_BARE_MARGIN = 0.065  # where no text of the body is likely to be
+_NAMES_A_PAGE = re.compile(r"(?:\t|[|·•–-] )(?:[Pp]age \d+(?: of \d+)?|\d+ ?/ ?\d+)$|^Page \d+\b")
 _NUMBER = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|pg?|seite|p[aá]gina|p[aá]g|sida|side|strona|стр|страница|第)\W*)?"
@@ -31,6 +33,7 @@ class _Row(NamedTuple):
     place: int  # its distance from that edge, which is negative at the bottom
     lines: list[Line]
     is_set_off: bool  # from the next row inward
+    is_in_margin: bool  # so plainly that it need not repeat, as on a lone page
 
     @property
     def text(self) -> str:
@@ -47,15 +50,15 @@ def without_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> 
             for place in (row.place - 1, row.place, row.place + 1):
                 pages_with[mark, place].add(row.page)
 
-    def is_repeated(row: _Row) -> bool:
-        if _PAGE_NUMBER.fullmatch(row.text):
+    def is_furniture(row: _Row) -> bool:
+        if row.is_in_margin or _PAGE_NUMBER.fullmatch(row.text):
             return True
         most = max((len(pages_with[mark, row.place]) for mark in _marks(row)), default=0)
         if row.lines[0].size > 1.2 * body_size:  # as chapters' titles are
             return most > max(1, 0.8 * len(pages))
         return most >= (2 if len(pages) < 8 else 3)
 
-    repeated = {id(row) for row in rows if is_repeated(row)}
+    repeated = {id(row) for row in rows if is_furniture(row)}
     # A header that names its section may appear only once, but it lies where the others do.
     at_place = Counter(row.place for row in rows)
     repeated_at = Counter(row.place for row in rows if id(row) in repeated and row.is_set_off)
@@ -82,11 +85,11 @@ def _edge(page: Page, is_top: bool, body_size: float, pitch: float) -> list[_Row
             break
         else:
             groups.append([line])
-    rows: list[_Row] = []
+    rows, height = list[_Row](), page.bottom - page.top
     for lines, inner in zip(groups[:_MOST_ROWS], [*groups[1:], None], strict=False):
         first = lines[0]
         distance = first.y - (page.top if is_top else page.bottom)
-        if abs(distance) > _MARGIN * (page.bottom - page.top):
+        if abs(distance) > _MARGIN * height:
             break
         is_set_off = (
             inner is None
@@ -96,7 +99,14 @@ def _edge(page: Page, is_top: bool, body_size: float, pitch: float) -> list[_Row
             or (not rows and first.size <= body_size and _is_a_label(lines, inner))
         )
         lines = sorted(lines, key=lambda line: line.left)
-        rows.append(_Row(first.page, round(distance / 2), lines, is_set_off))
+        text = "\t".join(line.text for line in lines)
+        is_small = first.size < 0.95 * body_size
+        is_outside = abs(distance) < _BARE_MARGIN * height * (1 if is_small else 0.5)
+        is_label = not (
+            rows or first.is_bold or first.size > 1.2 * body_size or ends_sentence(text)
+        )
+        is_in_margin = is_label and is_set_off and (is_outside or bool(_NAMES_A_PAGE.search(text)))
+        rows.append(_Row(first.page, round(distance / 2), lines, is_set_off, is_in_margin))
     return rows
 
 
@@ -117,7 +127,8 @@ def _marks(row: _Row) -> Iterator[object]:
             continue
         before, after = text[: number.start()], text[number.end() :]
         first_page = int(number[0]) - row.page
-        if not ends_sentence(text) or "\t" in text or len(text) < 60:
-            yield before.strip(), first_page, after.strip()
+        if ends_sentence(text) and "\t" not in text and (not before or len(text) > 60):
+            continue  # a footnote, whose number may keep step with the pages, or prose
+        yield before.strip(), first_page, after.strip()
         if not after or (not before and after.startswith(("\t", " "))):
             yield first_page

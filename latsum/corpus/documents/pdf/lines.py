@@ -175,9 +175,11 @@ def _line(row: Sequence[Run], page: int) -> Line:
     wide = _narrowest_cell_gap(row, gaps, size)
     parts = [raised(row[0].text) if _is_raised(row[0], y, size) else row[0].text]
     for (before, run), gap in zip(pairwise(row), gaps, strict=True):
-        # PDFium guesses spaces, and errs where the font changes and in justified Chinese.
-        if UNSPACED.match(before.text[-1]) and UNSPACED.match(run.text):
-            is_spaced = gap > 0.6 * size
+        # PDFium guesses spaces, and errs where the font changes.
+        if UNSPACED.search(before.text[-1] + run.text[0]):
+            is_spaced = run.is_spaced or (
+                gap > 0.8 * size and (before.text[-1] + run.text[0]).isalnum()
+            )
         elif before.style == run.style:
             is_spaced = run.is_spaced or gap > 0.5 * size
         elif min(before.style.size, run.style.size) < 0.9 * size:

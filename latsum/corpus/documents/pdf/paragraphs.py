@@ -47,7 +47,8 @@ class Paragraph:
 
     @property
     def size(self) -> float:
-        return self.lines[len(self.lines) // 2].size
+        middle = self.lines[len(self.lines) // 2]
+        return max(line.size for line in self.lines) if middle.is_fixed_width else middle.size
 
     def is_full_before(self, following: Line) -> bool:
         """Whether its last line had no room for the next word."""

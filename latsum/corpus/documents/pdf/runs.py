@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from latsum.corpus.documents.line_ends import UNSPACED
+
 # PDFium gives U+FFFE for a hyphen at a line's end, and no line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
-_FIRST_IDEOGRAPH = "\u2e80"  # a space before one may be PDFium's guess
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 # A font's flags and weight are often wrong, so its name decides. The short names are TeX's.
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb10|ssbx|sfbx|sfsx|\.b$|tb$", re.I)
@@ -62,6 +63,7 @@ _box_at = _untyped(pdfium.FPDFText_GetLooseCharBox, _INT, _ADDRESS, _INT, _ADDRE
 _matrix_at = _untyped(pdfium.FPDFText_GetMatrix, _INT, _ADDRESS, _INT, _ADDRESS)
 _size_at = _untyped(pdfium.FPDFText_GetFontSize, ctypes.c_double, _ADDRESS, _INT)
 _font_of = _untyped(pdfium.FPDFTextObj_GetFont, _ADDRESS, _ADDRESS)
+_is_generated = _untyped(pdfium.FPDFText_IsGenerated, _INT, _ADDRESS, _INT)
 _code_at = _untyped(pdfium.FPDFText_GetUnicode, ctypes.c_uint, _ADDRESS, _INT)
 
 
@@ -90,18 +92,21 @@ def _runs(text_page: Any) -> Iterator[Run]:
         text_page, {each: start for (start, _), each in zip(spans, objects, strict=True)}
     )
     if _is_written_downward(handle, text):
-        styles |= {
-            each: own._replace(quarter_turns=3)
-            for each, own in styles.items()
-            if own.quarter_turns == 0
+        pairs = zip(spans, objects, strict=True)
+        sizes = {
+            styles[each].size for (at, _), each in pairs if each and _IDEOGRAPH.match(text, at)
         }
+        upright = [
+            each for each, own in styles.items() if own.size in sizes and not own.quarter_turns
+        ]
+        styles |= {each: styles[each]._replace(quarter_turns=3) for each in upright}
     origins = (ctypes.c_double * (2 * len(spans)))()
     xs, ys = (range(ctypes.addressof(origins) + offset, sys.maxsize, 16) for offset in (0, 8))
     _call_all(_origin_at, repeat(handle), (start for start, _ in spans), xs, ys)
     boxes = _boxes(handle, [end - 1 for _, end in spans])
 
     # The run that is being gathered. To make a `Run` of each word would double the time.
-    style, first, last, is_spaced = None, 0, -1, False
+    style, first, last, is_spaced = None, 0, 0, False
     left = right = baseline = 0.0
     places = zip(spans, objects, origins[::2], origins[1::2], boxes, strict=True)
     for (start, end), text_object, x, y, box in places:
@@ -113,12 +118,16 @@ def _runs(text_page: Any) -> Iterator[Run]:
             y, low, high = -y, box[0], box[2]
         if own == style and y == baseline and right - 1 < x < right + 0.7 * own.size:
             between = text[last:start]
-            if not between or (between == " " and text[start] < _FIRST_IDEOGRAPH):
+            if not between or (between == " " and max(text[last - 1], text[start]) < "\u2e80"):
                 last, right = end, high
                 continue
         if style:
             yield Run(text[first:last], left, right, baseline, style, is_spaced)
-        style, first, last, is_spaced = own, start, end, start != last
+        is_spaced = start != last
+        # PDFium takes any gap for a space, which in Chinese and Japanese it seldom is.
+        if is_spaced and start and UNSPACED.search(text[last - 1] + text[start]):
+            is_spaced = not _is_generated(handle, start - 1)
+        style, first, last = own, start, end
         left, right, baseline = min(x, low), max(x, high), y
     if style:
         yield Run(text[first:last], left, right, baseline, style, is_spaced)
