@@ -174,6 +174,8 @@ def is_title(text: str) -> bool:
     is_numbered = (depth := section_depth(text)) > 0
     if not (words := unnumbered(text) if is_numbered else text):
         return is_numbered
+    if depth > 1:
+        words = words.removesuffix("?")
     if ends_sentence(words):  # only as in `3. Source Code.`
         is_short = word_count(words) < _TITLE_WORDS
         return is_numbered and is_short and words.endswith(".") and has_title_case(words)

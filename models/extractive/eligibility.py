@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import compress
 from operator import eq
 
-from latsum.structure.cues import ends_sentence, is_unfinished, word_count
+from latsum.structure.cues import ends_sentence, is_unfinished, label_of, word_count
 from latsum.structure.document import PROSE, Kind
 from latsum.text.characters import has_word
 
 _FIELD_TOKENS = 12
 _ENOUGH_SENTENCES = 30
-_OPENING = 200  # characters
+_OPENING = 120  # characters
 _FEWEST_WORDS, _FEWEST_WITH_NO_MARK = 3, 10
 _is_word = lru_cache(maxsize=2**16)(has_word)
 
@@ -73,7 +73,8 @@ def _is_whole(sentence: str, kind: str, follows_open: bool) -> bool:
     first = _FIRST_WORD.match(sentence)
     if follows_open and first and first[1].isalpha() and first[1].islower():
         return False
-    words = word_count(sentence[:_OPENING])
+    said = sentence.partition(":")[2] if kind == Kind.TURN and label_of(sentence) else ""
+    words = word_count(" ".join(filter(_is_word, (said or sentence)[:_OPENING].split())))
     if ends_sentence(sentence):
         return words >= _FEWEST_WORDS
     # An item or a turn often has no end mark, and a whole statement may introduce a list.

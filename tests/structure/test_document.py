@@ -1,4 +1,5 @@
 from latsum.structure.document import DocumentBuilder, Kind
+from latsum.structure.roles import with_roles
 
 
 def test_a_paragraph_goes_on_past_a_footnote_and_each_part_keeps_its_page():
@@ -26,3 +27,23 @@ def test_a_document_without_pages_has_none():
     builder = DocumentBuilder()
     builder.add(Kind.PARAGRAPH, "Rain fell.")
     assert builder.build().page_at(0) is None
+
+
+def test_wording_gives_the_kinds_that_a_format_did_not():
+    blocks = [
+        (Kind.HEADING, "1 Pumps 3", Kind.CONTENTS),
+        (Kind.PARAGRAPH, "1.1 Seals", Kind.CONTENTS),
+        (Kind.HEADING, "2 Halls 5", Kind.CONTENTS),
+        (Kind.HEADING, "1 Pumps", Kind.HEADING),
+        (Kind.PARAGRAPH, "## 1.1 Seals", Kind.HEADING),
+        (Kind.PARAGRAPH, "The seal cracked.", Kind.PARAGRAPH),
+        (Kind.HEADING, "Figure 1: The seal", Kind.CAPTION),
+        (Kind.HEADING, "2 Halls", Kind.HEADING),
+        (Kind.PARAGRAPH, "The hall flooded.", Kind.PARAGRAPH),
+    ]
+    builder = DocumentBuilder()
+    for kind, text, _ in blocks:
+        builder.add(kind, text)
+    document = with_roles(builder.build())
+    assert [block.kind for block in document.blocks] == [kind for *_, kind in blocks]
+    assert document.section_at(document.text.index("cracked")) == "1.1 Seals"

@@ -36,6 +36,8 @@ def prose_of(text):
         ("2. The seal\n\n", "2. The seal", 1),
         ("2. Source Code.\n\n", "2. Source Code.", 1),
         ("2.1.3  The seal\n", "2.1.3  The seal", 3),
+        ("4.1 Why a seal?\n\n", "4.1 Why a seal?", 2),
+        ("3.4. /bin : Commands\n\n", "3.4. /bin : Commands", 2),
         ("A.2 The seal\n\n", "A.2 The seal", 2),
         ("Chapter 3: The seal\n\n", "Chapter 3: The seal", 1),
         ("IV. Die Dichtung\n\n", "IV. Die Dichtung", 1),
