@@ -10,11 +10,12 @@ from itertools import chain, compress, islice
 from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
-from latsum.languages import check_language
+from latsum.languages import BY_CHARACTER, check_language
 from latsum.messages import warn_about_rows
 from latsum.rouge.limits import check_lengths
 from latsum.rouge.scores import Prepared
 from latsum.rouge.terms import spelt_in_ascii
+from latsum.rouge.variants import PLAIN, Variant
 from latsum.text.characters import normalise_letters
 from latsum.text.detection import detect_language, is_foreign
 from latsum.text.scripts import is_mostly_discarded, is_unspaced_alphabet
@@ -32,6 +33,7 @@ def prepare(
     language: str | None = None,
     literal: bool = False,
     split_lines: bool = False,
+    variant: Variant = PLAIN,
 ) -> list[Prepared]:
     """Each system has a summary for each id. All get one language, and the same rows."""
     if language is not None:
@@ -77,13 +79,18 @@ def prepare(
         apply("sentences:split", lambda texts: [split_every_line(text, found) for text in texts])
     elif not literal:
         apply("sentences:split", lambda texts: split_one_liners(texts, found))
+    if variant.is_limited and not literal:  # the script counts the spaces around a sentence
+        apply("lines:stripped", lambda texts: list(map(_stripped, texts)))
+        if variant.limit_words and found in BY_CHARACTER:
+            raise LatsumError(
+                "A limit in words counts what lies between spaces, and the references are in a "
+                "script without spaces. Give a limit in bytes."
+            )
 
     prepared, kept_ids = [], list(compress(ids, kept))
     for summaries in columns[1:]:
-        groups, own_steps = _cut(columns[0], sizes), steps
-        if language is None and found == "en":
-            own_steps = steps + _respell_foreign_rows(summaries, groups)
-        prepared.append(Prepared(kept_ids, summaries, groups, found, kept, own_steps))
+        rows = Prepared(kept_ids, summaries, _cut(columns[0], sizes), found, kept, steps)
+        prepared.append(_respelt(rows) if language is None and found == "en" else rows)
     return prepared
 
 
@@ -127,19 +134,23 @@ def prepare_tokenized(
     groups = [list(map(normalise_letters, group)) for group in references]
     is_changed = plain != list(summaries) or groups != list(map(list, references))
     steps = ["letters:normalised"] * is_changed
-    if language == "en":
-        steps += _respell_foreign_rows(plain, groups)
-    return Prepared(ids, plain, groups, language, [True] * len(ids), steps)
+    rows = Prepared(ids, plain, groups, language, [True] * len(ids), steps)
+    return _respelt(rows) if language == "en" else rows
 
 
-def _respell_foreign_rows(summaries: list[str], references: list[list[str]]) -> list[str]:
-    """Change the rows in place, so that English ROUGE reads all their letters. Returns the step."""
-    foreign = 0
-    for row, (summary, group) in enumerate(zip(summaries, references, strict=True)):
-        if is_foreign([summary, *group]):
-            summaries[row], *references[row] = map(spelt_in_ascii, [summary, *group])
-            foreign += 1
-    return [f"rows-with-all-letters:{foreign}"] if foreign else []
+def _respelt(rows: Prepared) -> Prepared:
+    """Foreign rows are changed in place, so that English ROUGE reads all their letters."""
+    foreign = {}
+    for row, (summary, group) in enumerate(zip(rows.summaries, rows.references, strict=True)):
+        if is_foreign(texts := [summary, *group]):
+            rows.summaries[row], *rows.references[row] = map(spelt_in_ascii, texts)
+            foreign[row] = texts
+    step = [f"rows-with-all-letters:{len(foreign)}"] if foreign else []
+    return replace(rows, steps=rows.steps + step, foreign=foreign)
+
+
+def _stripped(text: str) -> str:
+    return "\n".join(line.strip() for line in text.split("\n"))
 
 
 def warn_about_losses(rows: Prepared, *, remedy: str) -> None:

@@ -10,7 +10,7 @@ _INTERVAL_RANKS = [25, 974]
 
 
 def bootstrap(per_document: Floats) -> tuple[Floats, Floats]:
-    """The mean of the resamples' means [measures, 3], and F's 95% interval [measures, 2]."""
+    """The mean of the resamples' means [measures, 3], and the 95% intervals [measures, 3, 2]."""
     count = len(per_document)
     order = sorted(range(count), key=lambda row: str(row + 1))  # the script sorts ids as text
     rows = per_document[order].reshape(count, -1)
@@ -19,7 +19,7 @@ def bootstrap(per_document: Floats) -> tuple[Floats, Floats]:
     means = np.sort(sums / count, axis=0).reshape(_RESAMPLES, *per_document.shape[1:])
     # `cumsum` adds one by one, as the script does. `sum` may pair terms and move the last bit.
     average = np.cumsum(means, axis=0)[-1] / _RESAMPLES
-    return five_decimals(average), five_decimals(means[_INTERVAL_RANKS, :, -1].T)
+    return five_decimals(average), five_decimals(np.moveaxis(means[_INTERVAL_RANKS], 0, -1))
 
 
 @compiled

@@ -1,6 +1,6 @@
 """Score summaries with a named engine. Numba and NLTK load only when an engine needs them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib.metadata import version
 from typing import Literal, get_args
 
@@ -8,7 +8,8 @@ from latsum.errors import LatsumError
 from latsum.languages import STEMMED, check_language
 from latsum.rouge import perl
 from latsum.rouge.limits import check_sentence_lengths
-from latsum.rouge.scores import Scores, check_references
+from latsum.rouge.scores import Prepared, Scores, check_references
+from latsum.rouge.variants import PLAIN, Variant
 
 Engine = Literal["perl", "fast", "rouge-score"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
@@ -26,34 +27,53 @@ def check_engine(engine: Engine, language: str = "en") -> Engine:
     return engine
 
 
+def score_rows(rows: Prepared, engine: Engine, variant: Variant = PLAIN) -> Scores:
+    if not (variant.is_limited and rows.foreign):
+        return score(rows.summaries, rows.references, engine, rows.language, variant)
+    variant.check(engine)
+    # The script would count the words and bytes of a foreign row's codes.
+    return score(*rows.as_written(), "fast", rows.language, variant, rows.foreign)
+
+
 def score(
     summaries: Sequence[str],
     references: Sequence[Sequence[str]],
     engine: Engine,
     language: str = "en",
+    variant: Variant = PLAIN,
+    foreign: Container[int] = (),
 ) -> Scores:
     """Score each summary against its list of references. A newline is a sentence break."""
     engine = check_engine(engine, language)
+    variant.check(engine)
     check_references(len(summaries), references)
     if len(summaries) == 0:
         raise LatsumError("There are no summaries to score. Give at least one.")
     if engine != "fast":
         for row, (summary, group) in enumerate(zip(summaries, references, strict=True), 1):
             check_sentence_lengths(summary, group, f"Row {row}", engine)
+    about = signature(engine, language, variant), variant.is_limited
     if engine == "perl":
-        return Scores(*perl.run_script(summaries, references), signature(engine, language))
+        return Scores(*perl.run_script(summaries, references, variant), *about)
 
     from latsum.rouge.bootstrap import bootstrap
 
-    if engine == "fast":
-        from latsum.rouge.fast import score_documents
+    if variant != PLAIN:
+        from latsum.rouge import fast_variants
+
+        scores = fast_variants.score_documents(summaries, references, language, variant, foreign)
+    elif engine == "fast":
+        from latsum.rouge import fast
+
+        scores = fast.score_documents(summaries, references, language)
     else:
-        from latsum.rouge.google import score_documents
-    per_document = score_documents(summaries, references, language)
-    return Scores(per_document, *bootstrap(per_document), signature(engine, language))
+        from latsum.rouge import google
+
+        scores = google.score_documents(summaries, references, language)
+    return Scores(scores, *bootstrap(scores), *about)
 
 
-def signature(engine: Engine, language: str) -> str:
+def signature(engine: Engine, language: str, variant: Variant = PLAIN) -> str:
     if language == "en":
         stems = "stems:nltk-porter" if engine == "rouge-score" else "stems:wordnet+porter"
     elif language not in STEMMED:
@@ -65,8 +85,9 @@ def signature(engine: Engine, language: str) -> str:
         settings = f"{stems}|rougeL:rougeLsum|references:best|bootstrap:1000"
     elif language == "en":
         measure = "ROUGE-1.5.5 (official)"
-        settings = f"flags:{perl.FLAGS}|{stems}|references:pooled"
+        settings = f"flags:{' '.join([perl.FLAGS, *variant.flags])}|{stems}|references:pooled"
     else:
         measure = "Unicode ROUGE (not official)"
-        settings = f"{stems}|references:pooled|bootstrap:1000"
+        flags = f"flags:{' '.join(variant.flags)}|" if variant.flags else ""
+        settings = f"{flags}{stems}|references:pooled|bootstrap:1000"
     return f"{measure}|engine:{engine}|{settings}"

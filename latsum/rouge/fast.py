@@ -3,7 +3,7 @@
 In other languages than English, only the words and their stems differ.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -83,8 +83,8 @@ def _unigram_hits(summary: Stems, reference: Stems, unmatched: NDArray[np.int32]
 def _bigram_hits(summary: Stems, reference: Stems, by_stem: NDArray[np.int32]) -> int:
     """For each first stem, match the stems that follow it on one side with those on the other."""
     in_summary, in_reference, unmatched = by_stem[0], by_stem[1], by_stem[2]
-    summary_chain = _chain_followers(summary, in_summary)
-    reference_chain = _chain_followers(reference, in_reference)
+    summary_chain = chain_followers(summary, in_summary)
+    reference_chain = chain_followers(reference, in_reference)
     hits = 0
     for first in reference:
         position = in_reference[first]
@@ -108,7 +108,7 @@ def _bigram_hits(summary: Stems, reference: Stems, by_stem: NDArray[np.int32]) -
 
 
 @compiled
-def _chain_followers(text: Stems, latest: NDArray[np.int32]) -> NDArray[np.int32]:
+def chain_followers(text: Stems, latest: NDArray[np.int32]) -> NDArray[np.int32]:
     """Each stem comes to head a chain of the positions that follow it. 0 ends a chain."""
     earlier = np.empty(len(text), np.int32)
     for position in range(1, len(text)):
@@ -138,8 +138,11 @@ def _score_batch(
     texts = encode([*summaries, *chain.from_iterable(references)], language)
     sizes = [len(group) for group in references]
     owners = np.repeat(np.arange(len(summaries)), sizes)
-    counts = count_pairs(texts, owners, len(summaries) + np.arange(len(owners)))
-    # The script pools a document's references by adding up all three counts.
+    return pooled_scores(count_pairs(texts, owners, len(summaries) + np.arange(len(owners))), sizes)
+
+
+def pooled_scores(counts: Iterable[Indices], sizes: Sequence[int]) -> Floats:
+    """The script pools each document's `sizes` references by adding up all three `Counts`."""
     hits, summary, reference = (np.add.reduceat(each, offsets(sizes)[:-1]) for each in counts)
 
     precision = five_decimals(ratio(hits, summary))

@@ -14,6 +14,7 @@ import numpy as np
 from latsum.errors import LatsumError
 from latsum.rouge.scores import Floats
 from latsum.rouge.stems import release_file, wordnet_lists
+from latsum.rouge.variants import Variant
 
 FLAGS = "-c 95 -r 1000 -n 2 -m -a"
 
@@ -22,8 +23,9 @@ _USE_FAST = (
     "`score.engine: fast` in params.yaml, or `--engine fast`."
 )
 _INSTALL = "Install Perl (`apt install perl`, `dnf install perl` or `brew install perl`), or "
-_AVERAGE = re.compile(r"^X ROUGE-(.) Average_(.): (\S+) \(95%-conf\.int\. (\S+) - (\S+)\)", re.M)
-_DOCUMENT = re.compile(r"^X ROUGE-(.) Eval (\d+)\.X R:(\S+) P:(\S+) F:(\S+)", re.M)
+_AVERAGE = re.compile(r"^X ROUGE-(\w+) Average_(.): (\S+) \(95%-conf\.int\. (\S+) - (\S+)\)", re.M)
+_DOCUMENT = re.compile(r"^X ROUGE-(\w+) Eval (\d+)\.X R:(\S+) P:(\S+) F:(\S+)", re.M)
+_MEASURES = ("1", "2", "L", "SU4")
 
 
 def find_perl() -> Path:
@@ -42,19 +44,19 @@ def find_perl() -> Path:
 
 
 def run_script(
-    summaries: Sequence[str], references: Sequence[Sequence[str]]
+    summaries: Sequence[str], references: Sequence[Sequence[str]], variant: Variant
 ) -> tuple[Floats, Floats, Floats]:
-    """The script's scores for each document, its averages, and its intervals of F."""
+    """The script's scores for each document, its averages, and their intervals."""
     script = release_file("ROUGE-1.5.5.pl")
     command = [str(find_perl()), f"-I{Path(__file__).absolute().parent}", "-MStockPerl"]
-    command += [str(script), "-e", ".", *FLAGS.split(), "-d", "-z", "SPL", "list"]
+    command += [str(script), "-e", ".", *FLAGS.split(), *variant.flags, "-d", "-z", "SPL", "list"]
     # The script splits its list at spaces, so it runs inside the folder and sees bare names.
     with _scratch_folder() as folder:
         _write_inputs(folder, summaries, references)
         result = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
         )
-    scores = _parse(result.stdout, len(summaries))
+    scores = _parse(result.stdout, len(summaries), 3 + variant.su4)
     if result.returncode or any(np.isnan(part).any() for part in scores):
         raise LatsumError(
             f"{script} gave no complete scores (exit status {result.returncode}):\n"
@@ -96,16 +98,15 @@ def _write_inputs(
             print(*files, file=listing)
 
 
-def _parse(output: str, count: int) -> tuple[Floats, Floats, Floats]:
+def _parse(output: str, count: int, measures: int) -> tuple[Floats, Floats, Floats]:
     """Whatever the output lacks stays NaN."""
-    per_document = np.full((count, 3, 3), np.nan)
-    average, interval = np.full((3, 3), np.nan), np.full((3, 2), np.nan)
+    per_document = np.full((count, measures, 3), np.nan)
+    average, interval = np.full((measures, 3), np.nan), np.full((measures, 3, 2), np.nan)
     for measure, line, recall, precision, f in _DOCUMENT.findall(output):
-        per_document[int(line) - 1, "12L".index(measure)] = precision, recall, f
+        per_document[int(line) - 1, _MEASURES.index(measure)] = precision, recall, f
     for measure, statistic, mean, low, high in _AVERAGE.findall(output):
-        average["12L".index(measure), "PRF".index(statistic)] = mean
-        if statistic == "F":
-            interval["12L".index(measure)] = low, high
+        place = _MEASURES.index(measure), "PRF".index(statistic)
+        average[place], interval[place] = mean, (low, high)
     return per_document, average, interval
 
 

@@ -1,7 +1,7 @@
 """What every engine takes and returns, and the script's way to divide and round."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,8 @@ from latsum.errors import LatsumError
 Measure = Literal["rouge1", "rouge2", "rougeL"]
 MEASURES: tuple[Measure, ...] = ("rouge1", "rouge2", "rougeL")
 MEASURE_NAMES = ("ROUGE-1", "ROUGE-2", "ROUGE-L")
+# ROUGE-SU4 comes last in an array of scores, and only on request.
+ALL_NAMES = dict(zip((*MEASURES, "rougeSU4"), (*MEASURE_NAMES, "ROUGE-SU4"), strict=True))
 STATISTICS = ("precision", "recall", "f")
 
 Floats = NDArray[np.float64]
@@ -27,6 +29,14 @@ class Prepared:
     language: str
     kept: list[bool]  # for each row that was given
     steps: list[str]  # what was done, for the signature
+    # By row, the summary and then the references that foreign rows had before they were respelt.
+    foreign: Mapping[int, list[str]] = field(default_factory=dict)
+
+    def as_written(self) -> tuple[list[str], list[list[str]]]:
+        summaries, references = list(self.summaries), list(self.references)
+        for row, texts in self.foreign.items():
+            summaries[row], *references[row] = texts
+        return summaries, references
 
     def for_every_row(self, scores: Floats) -> Floats:
         """The kept rows' scores in their places, with NaN between them."""
@@ -41,8 +51,9 @@ class Scores:
 
     per_document: Floats  # [documents, MEASURES, STATISTICS]
     average: Floats  # [MEASURES, STATISTICS]
-    interval: Floats  # [MEASURES, 2]: the 95% interval of F
+    interval: Floats  # [MEASURES, STATISTICS, 2]: the 95% intervals
     signature: str
+    is_limited: bool = False  # at a fixed length, papers report recall
 
     def columns(self) -> dict[str, Floats]:
         return as_columns(self.per_document)
@@ -51,17 +62,18 @@ class Scores:
         rows = zip(_percent(self.average).tolist(), _percent(self.interval).tolist(), strict=True)
         measures = [
             {"f": f, "low": low, "high": high, "precision": precision, "recall": recall}
-            for (precision, recall, f), (low, high) in rows
+            | ({"recall_low": of_recall[0], "recall_high": of_recall[1]} if self.is_limited else {})
+            for (precision, recall, f), (_, of_recall, (low, high)) in rows
         ]
         signature = "|".join([self.signature, *steps])
-        return {**dict(zip(MEASURES, measures, strict=True)), "signature": signature}
+        return {**dict(zip(ALL_NAMES, measures, strict=False)), "signature": signature}
 
 
 def as_columns(per_document: Floats) -> dict[str, Floats]:
     percent = _percent(per_document)
     return {
         f"{measure}_{statistic}": percent[:, m, s].copy()
-        for m, measure in enumerate(MEASURES)
+        for m, measure in enumerate(list(ALL_NAMES)[: percent.shape[1]])
         for s, statistic in enumerate(STATISTICS)
     }
 
