@@ -1,24 +1,28 @@
 """What `latsum score` and `latsum compare` read and write."""
 
+import logging
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from latsum.cli.output.tables import write_rows
 from latsum.cli.score import Reading
-from latsum.corpus.break_marks import marks_as_breaks
 from latsum.corpus.formats.parallel import read_parallel_lines
 from latsum.corpus.formats.tables import TABLE_SUFFIXES, is_table, read_rows
 from latsum.corpus.records import is_blank
 from latsum.errors import LatsumError
+from latsum.messages import printable
 from latsum.preparation import prepare, warn_about_losses
-from latsum.rouge.scores import MEASURE_NAMES, MEASURES, Floats, Prepared
-from latsum.text.characters import normalise_letters
+from latsum.rouge.scores import ALL_NAMES, Floats, Prepared
+from latsum.rouge.variants import PLAIN, Variant
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+logger = logging.getLogger(__name__)
+
+_DOCUMENT_COLUMNS = ("document", "article")
 
 
 class Candidate(NamedTuple):
@@ -39,8 +43,32 @@ def read_summaries(path: Path, reading: Reading, *, needs_references: bool = Tru
     return _gather(rows, path, reading)
 
 
+def read_documents(
+    path: Path, ids: list[str], reading: Reading, column: str | None, document_file: Path | None
+) -> list[str] | None:
+    """The document of each row that `read_summaries` gives, if there are any."""
+    if document_file:
+        lines = read_parallel_lines([path, document_file], reading.encoding)
+        documents = {str(number): document for number, (_, document) in lines}
+        return [documents.get(id_, "") for id_ in ids]
+    if not reading.reference_files:
+        required = [reading.summary_column, *reading.reference_columns, *filter(None, [column])]
+        names = [column] if column else _DOCUMENT_COLUMNS
+        rows = read_rows(path, required, names, encoding=reading.encoding)
+        texts = [next(filter(None, map(row.document, names)), "") for row in rows]
+        if column or any(texts):
+            return texts
+    option = "--documents FILE" if reading.reference_files else "--document-column NAME"
+    logger.warning("There are no documents, so there is no entailment_summary. See %s.", option)
+    return None
+
+
 def prepare_rows(
-    ids: list[str], systems: list[list[str]], references: list[list[str]], reading: Reading
+    ids: list[str],
+    systems: list[list[str]],
+    references: list[list[str]],
+    reading: Reading,
+    variant: Variant = PLAIN,
 ) -> list[Prepared]:
     prepared = prepare(
         ids,
@@ -49,6 +77,7 @@ def prepare_rows(
         language=reading.language,
         literal=reading.literal,
         split_lines=reading.split_sentences,
+        variant=variant,
     )
     if not prepared[0].ids:
         raise LatsumError("Every reference is blank, so there is nothing to score against.")
@@ -106,79 +135,42 @@ def _gather(candidates: Iterable[Candidate], path: Path, reading: Reading) -> Su
     return ids, summaries, references
 
 
-# By id: a summary, and its references.
-Rows = dict[str, tuple[str, list[str]]]
-
-
-def of_files(first: Path, second: Path, reading: Reading) -> tuple[Floats, Floats, str]:
-    """Each file's F [documents, measures] from 0 to 100, and the signature."""
-    for file in (first, second):
-        if not file.is_file():
-            raise LatsumError(
-                f"There is no file {file}. Give two files or, in a project, two of its systems."
-            )
-    a, b = _rows(first, reading), _rows(second, reading)
-    for file, own, other in ((first, a, b), (second, b, a)):
-        if missing := [id_ for id_ in other if id_ not in own]:
-            raise LatsumError(
-                f"{file} lacks {len(missing):,} of the other file's rows, such as {missing[0]!r}. "
-                "Rows are paired by their id, or without one by their number."
-            )
-    ids = sorted(a)  # so that the order of the rows changes nothing
-    references = [_shared(id_, a[id_][1], b[id_][1]) for id_ in ids]
-    if not any(map(any, references)):
-        read_summaries(first, reading)  # its error lists the real columns
-        raise LatsumError("Neither file holds a reference. See --reference-column.")
-
-    systems = [[rows[id_][0] for id_ in ids] for rows in (a, b)]
-    prepared = prepare_rows(ids, systems, references, reading)
-
-    from latsum.rouge.engines import signature
-    from latsum.rouge.fast import score_documents
-
-    f_of_a, f_of_b = (
-        100 * score_documents(rows.summaries, rows.references, rows.language)[:, :, -1]
-        for rows in prepared
-    )
-    steps = dict.fromkeys(step for rows in prepared for step in rows.steps)
-    return f_of_a, f_of_b, "|".join([signature("fast", prepared[0].language), *steps])
-
-
-def _rows(file: Path, reading: Reading) -> Rows:
-    ids, summaries, references = read_summaries(file, reading, needs_references=False)
-    ((id_, count),) = Counter(ids).most_common(1)
-    if count > 1:
-        raise LatsumError(f"{file} has the id {id_!r} {count} times, so its rows cannot be paired.")
-    return dict(zip(ids, zip(summaries, references, strict=True), strict=True))
-
-
-def _shared(id_: str, first: list[str], second: list[str]) -> list[str]:
-    if not (any(first) and any(second)):
-        return first if any(first) else second
-    if first != second and sorted(map(_words, first)) != sorted(map(_words, second)):
-        raise LatsumError(
-            f"The files give row {id_!r} different references, so their scores would not compare. "
-            "Check that the rows match, or keep the references in one file only."
-        )
-    return first
-
-
-def _words(text: str) -> list[str]:
-    return normalise_letters(marks_as_breaks(text)).split()
-
-
 def format_report(report: Mapping[str, Any], *, documents: int) -> str:
-    lines = [f"{'':7}{'F1':>9}{'95% interval':>20}{'precision':>11}{'recall':>9}"]
-    for measure, label in zip(MEASURES, MEASURE_NAMES, strict=True):
-        row = report[measure]
-        interval = f"{row['low']:.3f} to {row['high']:.3f}"
-        lines.append(
-            f"{label}{row['f']:9.3f}{interval:>20}{row['precision']:11.3f}{row['recall']:9.3f}"
-        )
+    lines, signatures = _rouge_table(report), [report["signature"]]
+    if measures := report.get("measures"):
+        lines += ["", *_measures_table(measures)]
+        signatures += [measure["signature"] for measure in measures.values()]
     count = f"Documents: {documents:,}"
     if "left_out" in report:
         count += f", and {len(report['left_out']):,} left out for a blank reference"
-    return "\n".join([*lines, "", count, f"Signature: {report['signature']}"])
+    return printable("\n".join([*lines, "", count, *(f"Signature: {s}" for s in signatures)]))
+
+
+def _rouge_table(report: Mapping[str, Any]) -> list[str]:
+    rows = {label: report[measure] for measure, label in ALL_NAMES.items() if measure in report}
+    width, is_limited = max(map(len, rows)), "recall_low" in report["rouge1"]
+    heading = f"{'':{width}}{'F1':>9}{'95% interval':>20}{'precision':>11}{'recall':>9}"
+    lines = [heading + f"{'95% interval':>20}" * is_limited]
+    for label, row in rows.items():
+        line = f"{label:{width}}{row['f']:9.3f}{_interval(row['low'], row['high'])}"
+        line += f"{row['precision']:11.3f}{row['recall']:9.3f}"
+        lines.append(
+            line + (_interval(row["recall_low"], row["recall_high"]) if is_limited else "")
+        )
+    return lines
+
+
+def _measures_table(measures: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    rows = {name: row for each in measures.values() for name, row in each["columns"].items()}
+    width = max(map(len, rows))
+    return [f"{'':{width}}{'mean':>9}{'95% interval':>20}"] + [
+        f"{name:{width}}{row['mean']:9.3f}{_interval(row['low'], row['high'])}"
+        for name, row in rows.items()
+    ]
+
+
+def _interval(low: float, high: float) -> str:
+    return f"{low:.3f} to {high:.3f}".rjust(20)
 
 
 def write_per_document(path: Path, ids: list[str], scores: Mapping[str, Floats]) -> None:

@@ -311,3 +311,48 @@ def test_the_published_outputs_get_their_published_scores_however_they_are_laid_
         assert with_breaks(mark) == official
     assert with_breaks(" </t> <t> ", "<t> ", " </t>") == official
     assert with_breaks(" ") == pytest.approx(official, abs=0.05)
+
+
+def test_su4_a_limit_and_a_measure_are_shown_and_written():
+    rows = [{"summary": "a b c a b c z", "reference": "a b c d"}]
+    arguments = [table(rows), "--su4", "-l", "3", "--metric", "repetition", "--language", "en"]
+    scores = report(*arguments, "--per-document", "out.csv")
+    assert scores["rougeSU4"]["recall_low"] == 100
+    assert scores["measures"]["repetition"]["columns"]["repetition"]["mean"] == 20  # never cut
+    assert pd.read_csv("out.csv").iloc[0, -2:].to_dict() == {"rougeSU4_f": 100, "repetition": 20}
+    assert "ROUGE-SU4  100.000" in run(*arguments).stdout
+
+
+@pytest.mark.parametrize("limit", [["-l", "6"], ["-b", "30"]])
+def test_the_layout_does_not_move_a_limit(limit):
+    found = [
+        f_scores(table([{"summary": f"{RAIN}{mark}{CREWS}", "reference": CREWS}]), *limit)
+        for mark in ("\n", "\r\n", " <q> ", " ")
+    ]
+    assert found == [found[0]] * 4
+    assert 0 < found[0][1] < 50
+
+
+@pytest.mark.parametrize("engine", ["fast", "perl"])
+def test_a_foreign_row_is_cut_as_it_was_written(engine):
+    foreign = {"summary": "Насос сломался в мае.", "reference": "Насос сломался ночью, и он спал."}
+    name = table([foreign, *[PRESSURE] * 80])
+    scores = report(name, "-b", "27", "--engine", engine, "--per-document", "out.csv")
+    assert "rows-with-all-letters:1" in scores["signature"]
+    assert pd.read_csv("out.csv").rouge2_f[0] == 100
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-l", "5", "-b", "5"], "Leave one out"),
+        (["-l", "5"], "Give a limit in bytes"),
+        (["--metric", "bleu"], "There is no measure 'bleu'"),
+        (["--document-column", "text"], "Only --metric entailment"),
+        (["--metric", "entailment", "--document-column", "text"], "has no column 'text'"),
+    ],
+)
+def test_options_that_cannot_work(arguments, message):
+    result = run(table([{"summary": "水泵坏了。", "reference": "水泵昨天坏了。"}]), *arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr

@@ -1,0 +1,1 @@
+"""What `latsum compare` reads: two systems' summaries, or their scores."""
