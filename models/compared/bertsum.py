@@ -12,6 +12,7 @@ Departures:
 
 import json
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, takewhile
 from pathlib import Path
@@ -149,18 +150,13 @@ class BertSum(nn.Module):
         return [own[: len(each.tokens)] for own, each in zip(states, windows, strict=True)]
 
     def save_files(self, folder: Path) -> None:
-        config = json.dumps(_only_data(self.config.to_dict()), indent=2)
-        (folder / _CONFIG).write_text(config + "\n")
+        _plain_config(self.config.to_dict()).to_json_file(folder / _CONFIG, use_diff=False)
         self.tokenizer.save(str(folder / _TOKENIZER), pretty=False)
 
     @classmethod
     def from_files(cls, folder: Path, **params: Any) -> Self:
         """With no download, and with none but the library's own classes."""
-        config = transformers.AutoConfig.for_model(
-            **_only_data(json.loads((folder / _CONFIG).read_bytes()))
-        )
-        if config.model_type.startswith("timm"):  # it would build whatever network it names
-            raise LatsumError(f"{config.model_type} is no text encoder.")
+        config = _plain_config(json.loads((folder / _CONFIG).read_bytes()))
         encoder = transformers.AutoModel.from_config(config, trust_remote_code=False).float()
         return cls(**params, parts=(encoder, Tokenizer.from_file(str(folder / _TOKENIZER))))
 
@@ -195,9 +191,9 @@ def _groups(longest_first: Sequence[Window]) -> Iterator[list[Window]]:
 def _pretrained(name: str, dropout: float) -> tuple[Any, Tokenizer]:
     try:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        for key, value in config.to_dict().items():
-            if "dropout" in key and isinstance(value, float):
-                setattr(config, key, dropout)
+        values = config.to_dict()
+        rates = [key for key, value in values.items() if "dropout" in key and type(value) is float]
+        config = _plain_config(values | dict.fromkeys(rates, dropout))
         encoder = transformers.AutoModel.from_pretrained(
             name, config=config, trust_remote_code=False
         )
@@ -218,15 +214,19 @@ def _positions(encoder: Any) -> int | None:
     return most if most > 0 else None
 
 
-def _only_data(config: Any) -> Any:
-    """Without the keys by which a configuration names code to fetch, or a path on one machine."""
-    if not isinstance(config, dict):
-        return config
-    return {
-        key: _only_data(value)
-        for key, value in config.items()
-        if not (str(key).startswith("_") or "implementation" in str(key) or key == "auto_map")
-    }
+def _plain_config(values: dict[str, Any]) -> Any:
+    """Only what describes a text encoder. Other keys can name code for the library to fetch."""
+    kind: Any = transformers.CONFIG_MAPPING[values["model_type"]]
+    if kind.sub_configs or not hasattr(kind, "vocab_size"):
+        raise LatsumError(f"{values['model_type']} is no plain text encoder.")
+    names_code = re.compile(r"^_|implementation|kernel(?!_size)|auto_map|quantization")
+    return kind(
+        **{
+            key: value
+            for key, value in values.items()
+            if not (names_code.search(key) or hasattr(transformers.PreTrainedConfig, key))
+        }
+    )
 
 
 def _sinusoids(count: int, size: int) -> Tensor:

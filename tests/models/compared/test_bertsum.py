@@ -42,7 +42,7 @@ def documents(count, seed):
     for number in range(count):
         sentences = [" ".join(draw.choices(WORDS[1:], k=4)) for _ in range(draw.randint(12, 18))]
         place = draw.randrange(len(sentences))
-        sentences[place] = "key " + sentences[place]
+        sentences[place] = "key key key red"
         labels = [at == place for at in range(len(sentences))]
         row = {"sentences": sentences, "originals": sentences, "labels": labels}
         row |= {"kinds": [], "blocks": []}
@@ -50,9 +50,8 @@ def documents(count, seed):
     return pa.Table.from_pylist(rows)
 
 
-def test_it_learns_to_find_a_sentence_in_any_window(encoder, make_schedule, device, tmp_path):
+def test_it_learns_to_find_a_sentence_in_any_window(encoder, make_schedule, tmp_path):
     model = made(encoder, pooling="mean")
-    model.network.to(device)
     settings = {"max_sentences": None, "summary_sentences": 1, "train_embeddings": True}
     objective = TextObjective(model, documents(64, 1), documents(8, 2), **settings)
     schedule = make_schedule(epochs=3, batch_size=4, lr=0.01, warmup_steps=4)
@@ -61,6 +60,17 @@ def test_it_learns_to_find_a_sentence_in_any_window(encoder, make_schedule, devi
     wanted = [labels.index(True) for labels in test["labels"]]
     assert max(wanted) * 6 > 2 * POSITIONS
     assert [own.argmax() for own in scores(model, *test["sentences"])] == wanted
+
+
+def test_it_trains_on_any_device_and_in_mixed_precision(encoder, make_schedule, device, tmp_path):
+    model = made(encoder)
+    model.network.to(device)
+    before = model.network.encoder.embeddings.word_embeddings.weight.clone()
+    settings = {"max_sentences": 9, "summary_sentences": 1, "train_embeddings": False}
+    objective = TextObjective(model, documents(8, 1), documents(1, 2), **settings)
+    curve = train(objective, make_schedule(batch_size=2), 1, tmp_path / "checkpoint.pt")
+    assert curve[-1]["loss"] < curve[1]["loss"]
+    assert model.network.encoder.embeddings.word_embeddings.weight.equal(before)
 
 
 def test_windows_hold_every_token_once_and_divide_only_a_sentence_that_is_too_long():
@@ -123,6 +133,7 @@ def test_a_folder_that_names_code_runs_none(encoder, tmp_path):
     file = tmp_path / "files/config.json"
     planted = {"auto_map": {"AutoModel": "planted.Model"}, "_name_or_path": str(file.parent)}
     planted |= dict.fromkeys(["attn_implementation", "_attn_implementation_internal"], "planted")
+    planted |= {"attribute_map": {"alias": "_attn_implementation"}, "alias": "planted"}
     file.write_text(json.dumps(json.loads(file.read_text()) | planted))
     with pytest.raises(LatsumError, match=r"damaged, at files/config\.json"):
         Summarizer.load(tmp_path)

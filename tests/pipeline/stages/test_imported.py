@@ -27,8 +27,8 @@ SMALL = {"epochs": 1, "training_documents": 12, "validation_documents": 4}
 
 
 def add(project, **sections):
+    """The project's dvc.yaml knows `rule` as a function and `mine` as a model."""
     project.set(runs={name: [1] for name in sections}, **sections)
-    assert (result := project.latsum("sync")).exit_code == 0, result.output
 
 
 def edit(file, old, new):
@@ -50,7 +50,11 @@ def labelled(new_project):
     project.set(download={"shard_size": 8})
     for name in ("my_function.py", "my_model.py"):
         shutil.copy(EXAMPLES / name, project.folder)
+    functions = {name: {"import": "my_function:first_and_last"} for name in ("frequent", "rule")}
+    project.set(runs={"frequent": [], "mine": [], "rule": []}, **functions)
+    project.set(mine={"import": "my_model:Ranker"})
     with chdir(project.folder):
+        assert project.latsum("sync").exit_code == 0
         project.run("download", "tokenize", "oracle")
     return project
 
@@ -62,8 +66,9 @@ def finished(labelled, tmp_path_factory):
         for block in re.findall(r"```yaml\n(runs:.*?)```", GUIDE, flags=re.S):
             project.set(**YAML(typ="safe").load(block))
         project.set(runs={"mine": [1]}, mine={"epochs": 2, "training_documents": 40})
-        add(project, ends={"import": "my_function:first_and_last"})
-    project.run_all()
+        project.set(runs={"rule": [1]})
+        labels = [label for label, stage in Workspace().stages.items() if stage.system]
+        project.run(*labels, "report")
     return project
 
 
@@ -91,7 +96,7 @@ def test_the_guide_shows_each_example_whole(name):
 
 
 def test_they_appear_wherever_ours_do(built):
-    systems = ["lead3", "frequent", "mine", "ends"]
+    systems = ["lead3", "frequent", "mine", "rule"]
     assert list(json.loads(Path("results/metrics.json").read_text())) == systems
     id_ = load_table("tokenize").id[0]
     for output in (
@@ -113,7 +118,7 @@ def test_they_appear_wherever_ours_do(built):
         assert set(rows.sentence[rows.frequent_picked]) == set(
             np.argsort(-np.array(scores), stable=True)[:3]
         )
-        assert list(rows.sentence[rows.ends_picked]) == [0, len(rows) - 1]
+        assert list(rows.sentence[rows.rule_picked]) == [0, len(rows) - 1]
         assert rows.mine_picked.sum() == 3
 
 
@@ -168,7 +173,9 @@ def test_an_edit_makes_its_own_stages_stale_and_no_other(built):
     edit("params.yaml", "  buckets: 9\n", "")
     edit("params.yaml", "  lateness: 0.1\n", "")
     assert own_stale() == {"rank_frequent@1": "frequent.lateness was 0.1 and is now left out"}
-    edit("params.yaml", "  frequent:\n  - 1\n", "")
+    params = YAML().load(Path("params.yaml"))
+    del params["runs"]["frequent"]
+    YAML().dump(params, Path("params.yaml"))
     assert own_stale() == {"report": "runs.frequent was [1] and is now []"}
     assert "frequent is off" in built.latsum("check").stderr
 
@@ -182,14 +189,14 @@ def test_a_written_summary_scores_as_the_same_text_from_outside(project):
     pd.DataFrame({"id": table.id, "summary": texts}).to_csv("same.csv")
     add(
         project,
-        writer={"import": "writer:f", "files": ["prompt.txt"]},
+        rule={"import": "writer:f", "files": ["prompt.txt"]},
         outside={"path": "same.csv"},
     )
-    project.run("rank_writer@1", "predict_writer@1", "score_writer@1", "score_outside@1")
+    project.run("rank_rule@1", "predict_rule@1", "score_rule@1", "score_outside@1")
     columns = ["summary", "rouge1_f", "rouge2_f", "rougeL_f"]
-    assert load_table("score_writer")[columns].equals(load_table("score_outside")[columns])
+    assert load_table("score_rule")[columns].equals(load_table("score_outside")[columns])
     Path("prompt.txt").write_text("Other.")
-    assert own_stale()["rank_writer@1"] == "prompt.txt has changed"
+    assert own_stale()["rank_rule@1"] == "prompt.txt has changed"
 
 
 def test_a_failure_names_the_document_and_the_next_run_goes_on_to_the_same_answers(project):
@@ -201,23 +208,23 @@ def test_a_failure_names_the_document_and_the_next_run_goes_on_to_the_same_answe
         "        raise OSError('no answer')\n"
         "    return [random.random() for _ in sentences]\n"
     )
-    add(project, flaky={"import": "flaky:f"})
-    project.set(runs={"flaky": [1, 2]})
-    project.run("rank_flaky@1", "rank_flaky@2")
-    clean, documents = load_table("rank_flaky").scores, load_table("tokenize")
-    assert not np.array_equal(clean[0], load_table("rank_flaky@2").scores[0])
+    add(project, rule={"import": "flaky:f"})
+    project.set(runs={"rule": [1, 2]})
+    project.run("rank_rule@1", "rank_rule@2")
+    clean, documents = load_table("rank_rule").scores, load_table("tokenize")
+    assert not np.array_equal(clean[0], load_table("rank_rule@2").scores[0])
     assert Path("calls").read_text() == "1\n" * 30 + "2\n" * 30
     shutil.rmtree(".scratch")
     Path("calls").unlink()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FAIL_AT", documents.originals[9][0])
-        told = project.latsum("run", "rank_flaky@1").stderr
+        told = project.latsum("run", "rank_rule@1").stderr
     assert f"flaky:f failed on the test document {documents.id[9]!r}" in told
     assert re.findall(r'File ".*/(.*)", line (\d+)', told) == [("flaky.py", "5")]
-    project.run("rank_flaky@1")
+    project.run("rank_rule@1")
     assert Path("calls").read_text().count("1") == 30 + 2  # those of the shard that failed
-    assert all(map(np.array_equal, clean, load_table("rank_flaky").scores))
+    assert all(map(np.array_equal, clean, load_table("rank_rule").scores))
 
 
 @pytest.mark.parametrize(
@@ -233,9 +240,9 @@ def test_a_failure_names_the_document_and_the_next_run_goes_on_to_the_same_answe
 )
 def test_an_answer_of_another_kind_is_refused(project, answer, message):
     Path("my_function.py").write_text(f"def f(s):\n    return {answer}")
-    add(project, odd={"import": "my_function:f"})
-    result = project.latsum("run", "rank_odd@1")
-    result = result if result.exit_code else project.latsum("run", "predict_odd@1")
+    add(project, rule={"import": "my_function:f"})
+    result = project.latsum("run", "rank_rule@1")
+    result = result if result.exit_code else project.latsum("run", "predict_rule@1")
     assert result.exit_code == 1
     assert message in result.stderr
 
@@ -243,25 +250,33 @@ def test_an_answer_of_another_kind_is_refused(project, answer, message):
 @pytest.mark.parametrize(
     ("name", "section", "message"),
     [
-        ("a", {"import": "my_model.py:Ranker"}, "such as my_model:Ranker"),
-        ("a", {"import": 3}, "such as my_model:Ranker"),
-        ("a", {"import": "my_modle:Ranker"}, "the project has no my_modle.py"),
-        ("a", {"import": "my_model:Rankr"}, "no attribute 'Rankr'"),
-        ("a", {"import": "my_model:Ranker", "epoch": 1}, "unexpected keyword argument 'epoch'"),
-        ("a", {"import": "my_model:Ranker", "epochs": 0}, "a.epochs: Input should be greater"),
-        ("a", {"import": "my_function:Counter"}, "no subclass of torch.nn.Module"),
-        ("a", {"import": "my_function:first_and_last", "n": 1}, "unexpected keyword argument 'n'"),
-        ("a", {"import": "my_function:frequent_words", "lateness": float("inf")}, "finite"),
-        ("a", {"import": "my_function:first_and_last", "files": ["x"]}, "a.files names x"),
-        ("a", {"imports": "my_model:Ranker"}, "with the key `import`"),
+        ("mine", {"import": "my_model.py:Ranker"}, "such as my_model:Ranker"),
+        ("mine", {"import": 3}, "such as my_model:Ranker"),
+        ("mine", {"import": "my_modle:Ranker"}, "the project has no my_modle.py"),
+        ("mine", {"import": "my_model:Rankr"}, "no attribute 'Rankr'"),
+        ("mine", {"import": "my_model:Ranker", "epoch": 1}, "unexpected keyword argument 'epoch'"),
+        (
+            "mine",
+            {"import": "my_model:Ranker", "epochs": 0},
+            "mine.epochs: Input should be greater",
+        ),
+        ("mine", {"import": "my_function:Counter"}, "no subclass of torch.nn.Module"),
+        (
+            "rule",
+            {"import": "my_function:first_and_last", "n": 1},
+            "unexpected keyword argument 'n'",
+        ),
+        ("rule", {"import": "my_function:frequent_words", "lateness": float("inf")}, "finite"),
+        ("rule", {"import": "my_function:first_and_last", "files": ["x"]}, "rule.files names x"),
+        ("other", {"imports": "my_model:Ranker"}, "with the key `import`"),
+        ("new", {"import": "my_model:Ranker"}, "Run `latsum sync`"),
         ("../a", {"import": "my_model:Ranker"}, "lower-case letters"),
         ("lexrank", {"import": "my_model:Ranker"}, "Choose another"),
         ("rank_a", {"import": "my_model:Ranker"}, "Choose another"),
     ],
 )
 def test_a_faulty_section_is_refused_before_anything_runs(project, name, section, message):
-    project.set(runs={name: [1]}, **{name: section})
-    project.latsum("sync")
+    add(project, **{name: section})
     result = project.latsum("run", "code")
     assert result.exit_code == 1
     assert message in result.stderr
@@ -290,9 +305,9 @@ def test_a_model_sees_no_answer_outside_training_and_may_grow_large(project):
         "        return self.slope * batch.mask.cumsum(1)\n"
     )
     section = {"import": "peek:Peek", "max_sentences": 2, "lr": 50.0, **SMALL}
-    add(project, peek=section)
-    project.run("peek@1", "rank_peek@1")
-    assert abs(load_table("rank_peek").scores[0][0]) > 3
+    add(project, mine=section)
+    project.run("mine@1", "rank_mine@1")
+    assert abs(load_table("rank_mine").scores[0][0]) > 3
 
 
 def test_bertsum_copied_into_a_project_is_the_same_system(project):
@@ -301,9 +316,9 @@ def test_bertsum_copied_into_a_project_is_the_same_system(project):
     shutil.copy(ROOT / "models/compared/bertsum.py", "my_bertsum.py")
     section = {"encoder": "./encoder", "max_tokens": 200, "max_sentences": 4, "lr": 0.01, **SMALL}
     section |= {"layers": 1, "lr_decay": True, "warmup_steps": 1, "clip_norm": 1.0}
-    add(project, bertsum=section, copy={"import": "my_bertsum:BertSum", **section})
-    project.run("bertsum@1", "rank_bertsum@1", "copy@1", "rank_copy@1")
-    ours, copy = (load_table(f"rank_{name}").scores for name in ("bertsum", "copy"))
+    add(project, bertsum=section, mine={"import": "my_bertsum:BertSum", **section})
+    project.run("bertsum@1", "rank_bertsum@1", "mine@1", "rank_mine@1")
+    ours, copy = (load_table(f"rank_{name}").scores for name in ("bertsum", "mine"))
     assert all(map(np.array_equal, ours, copy))
     Path("encoder/notes.txt").touch()
     assert own_stale()["bertsum@1"] == "./encoder has changed"
