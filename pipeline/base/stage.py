@@ -143,9 +143,14 @@ class Stage(luigi.Task):
         return Scratch(Path(self.launch_file).parent)
 
     def params(self, section: type[SectionT]) -> SectionT:
-        """A declared section, as it was when the stage began. No other can be read."""
+        """A declared section or a part of one, as it was when the stage began."""
         names = {declared: name for name, declared in self.section_types().items()}
-        values = self.launch.recipe.params[names[section]]
+        (name,) = (
+            [names[section]]
+            if section in names
+            else [name for declared, name in names.items() if issubclass(declared, section)]
+        )
+        values = self.launch.recipe.params[name]
         keys = values if issubclass(section, ImportedParams) else section.model_fields
         return section(**{key: values[key] for key in keys})
 

@@ -42,7 +42,7 @@ def render_dvc_file(workspace: Workspace) -> str:
                 "not write. Rename or delete that one."
             )
         if name not in entries and _is_ours(entry):
-            del listed[name]
+            _forget_outputs(listed.pop(name), listed.values())
     for place, (name, entry) in enumerate(entries.items()):
         if name in listed:
             _renew(listed[name], entry)
@@ -141,6 +141,15 @@ def _covers(listed: Any, needed: Any) -> bool:
 
 def _is_ours(entry: Mapping[str, Any]) -> bool:
     return _COMMAND in str(entry.get("do", entry).get("cmd"))
+
+
+def _forget_outputs(gone: Mapping[str, Any], entries: Iterable[Mapping[str, Any]]) -> None:
+    """Or `_renew` would keep a dependency on one, as the user's."""
+    outputs = list(map(_path, gone.get("do", gone).get("outs", [])))
+    for entry in filter(_is_ours, entries):
+        deps = entry.get("do", entry).get("deps", [])
+        for path in [path for path in deps if path in outputs]:
+            deps.remove(path)
 
 
 def _renew(entry: dict[str, Any], new: Mapping[str, Any]) -> None:

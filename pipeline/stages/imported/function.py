@@ -15,7 +15,7 @@ from latsum.pipeline.base.imported import ImportedParams
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import LanguageParams
+from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
 from latsum.pipeline.stages.summaries.rank import PredictBest, Rank
 from latsum.pipeline.users_code import load_for
@@ -77,6 +77,7 @@ def _row_of(answer: Any, sentences: Sequence[str]) -> Row:
 
 
 class PredictFunction(PredictBest):
+    sections = {**PredictBest.sections, "tokenize": TextParams}
     inputs = {"documents": Tokenize, "rank": RankFunction}
 
     def rows(self, shard: Shard) -> Iterator[Row]:
@@ -106,8 +107,8 @@ class PredictFunction(PredictBest):
         documents, originals, references = shard.read(
             "documents", "sentences", "originals", "references"
         )
-        language = self.params(LanguageParams).language
-        tokenized, _ = prepare_for_project(ids, texts, references, language)
+        how = self.params(TextParams)
+        tokenized, _ = prepare_for_project(ids, texts, references, how.language, how.abbreviations)
         for id_, text, summary, sentences, own in zip(
             ids, texts, tokenized, documents, originals, strict=True
         ):

@@ -282,6 +282,28 @@ def test_a_faulty_section_is_refused_before_anything_runs(project, name, section
     assert message in result.stderr
 
 
+def test_sync_follows_a_model_that_becomes_a_function(project):
+    add(project, mine={"import": "my_function:first_and_last"})
+    assert project.latsum("sync").exit_code == 0
+    assert "data/models/mine" not in Path("dvc.yaml").read_text()
+    project.run("code")
+
+
+def test_a_function_takes_a_fitted_length_or_a_budget(built):
+    built.set(predict={"sentences": "auto"})
+    built.run("predict_frequent@1")
+    table = load_table("predict_frequent")
+    assert table.picks.map(len).max() == table.length[0]
+
+    built.set(predict={"words": 30}, runs={"lead3": [], "mine": []})
+    built.run(
+        *(f"{stage}_{name}@1" for name in ("frequent", "rule") for stage in ("predict", "score"))
+    )
+    for name in ("frequent", "rule"):
+        letters = load_table(f"score_{name}").summary.str.count(r"(?<!\S)\w")
+        assert 10 < letters.mean() <= 32  # a token may be a part of a word
+
+
 def test_a_models_error_names_the_one_document_of_its_batch(project):
     documents = load_table("tokenize", "train")
     trap = f"        assert sentence != {documents.sentences[33][0]!r}\n"
