@@ -26,7 +26,7 @@ class BertSumShape(Section):
     """of the Transformer over the sentences"""
     dropout: Rate = 0.1
     bfloat16: bool = False
-    """true is several times as fast on a CPU that has it"""
+    """true is about twice as fast on a CPU that has it"""
 
 
 class BertSumParams(LoopParams, BertSumShape):
