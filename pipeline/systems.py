@@ -216,7 +216,11 @@ def own_system(name: str, target: str) -> System:
     if target.replace(":", ".").rpartition(".")[2].lstrip("_")[:1].isupper():
         trained = ("imported.model:TrainImported", "imported.model:RankImported", *RANK[1:])
         return System(name, trained, {name: "imported.model:ModelParams"})
-    stages = ("imported.function:RankFunction", "imported.function:PredictFunction", SCORE)
+    stages = (
+        "imported.function:RankFunction",
+        "imported.function_summaries:PredictFunction",
+        SCORE,
+    )
     return System(name, stages, {name: "imported.function:ImportedParams"})
 
 

@@ -18,7 +18,6 @@ from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, TextParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
-from latsum.pipeline.stages.summaries.rank import Rank
 from latsum.pipeline.stages.training import TrainingStage
 from latsum.pipeline.users_code import load_for
 
@@ -111,10 +110,10 @@ def _options(kind: Any, params: ImportedParams) -> dict[str, Any]:
 
 
 class RankImported(ShardedStage):
-    name = Rank.name
+    name = "rank_{system}"
     sections = {"{system}": ModelParams}
     inputs = {"documents": Tokenize, "model": TrainingStage}
-    folder = Rank.folder
+    folder = "data/rank/{system}/seed-{seed}"
     splits = EVALUATED_SPLITS
     schema = RANK_SCHEMA
 
