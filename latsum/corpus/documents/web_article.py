@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from latsum.structure.cues import section_depth
+
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _NEVER_TEXT = (
@@ -31,8 +33,8 @@ _BOILERPLATE = re.compile(
     r"|masthead|banner|cookies?|consent|gdpr|newsletter|subscribe|subscription|signup"
     r"|promo|ads?|advert|advertisement|sponsored|share|sharing|sharedaddy|social|related"
     r"|relatedposts|recommended|recommendations|trending|popular|teasers?|outbrain|taboola|popup"
-    r"|modal|pagination|pager|toolbar|widget area|tags|catlinks|hatnote|skip|login|cta|bio|author box"
-    r"|copyright|most read|read more)\b"
+    r"|modal|pagination|pager|toolbar|widget area|tags|catlinks|hatnote|skip|login|cta|bio"
+    r"|author box|copyright|most read|read more)\b"
 )
 # Such a class tells of the page's state or subject, and not of what the element is.
 _ABOUT_THE_PAGE = re.compile(r"(?:has|with|no|is|tag|category|topic)[-_]")
@@ -41,6 +43,7 @@ _THREAD_TITLE = re.compile(
     r"|leave a (?:reply|comment)|(?:readers?'?|user) comments)",
     re.IGNORECASE,
 )
+_SECTION = re.compile(r"(?:sub)*section|sect\d|chapter")
 _STORY = re.compile(r"\b(?:article|entry|post|story)[-_]*(?:body|content)\b", re.IGNORECASE)
 _SHORTEST_PROSE, _SHORTEST_ARTICLE = 40, 300  # in bytes, so that a Chinese character counts more
 
@@ -127,8 +130,12 @@ def _is_named_after_its_heading(element: Any) -> bool:
         title = "" if heading is None else re.sub("[^a-z]", "", _text(heading).lower())
         return bool(own) and title.endswith(own[:8] if len(title) < 9 else own[-8:])
 
-    if element.tag in HEADINGS or re.search("sect|chapter", element.get("class", "")[:16]):
-        return is_so(element) or element.tag in HEADINGS
+    heading = next(element.iterchildren(*HEADINGS), None)
+    if heading is not None:  # a translation keeps the ids of the original
+        is_phrase = element.get("id").count("-") > 1
+        is_section = _SECTION.fullmatch(element.get("class", "")) is not None
+        if is_phrase or is_section or section_depth(_text(heading)) > 1:
+            return True
     others = (element.getprevious(), element.getnext(), element.getparent())
     return is_so(element) and any(other is not None and is_so(other) for other in others)
 

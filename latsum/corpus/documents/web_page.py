@@ -74,7 +74,9 @@ def read_web_page(path: Path, encoding: str) -> StructuredDocument:
         kind, length = block.kind, len("".join(text.split()))
         is_sentence = length > 60 and ends_sentence(text.strip())
         is_link = block.linked > (0.95 if is_sentence else 0.7) * length
-        kind = Kind.PARAGRAPH if kind is Kind.HEADING and is_too_long_for_heading(text) else kind
+        is_label = block.level == _TERM_LEVEL and text.rstrip().endswith(":")
+        if kind is Kind.HEADING and (is_label or is_too_long_for_heading(text)):
+            kind = Kind.PARAGRAPH
         if not length or (kind.is_prose and is_link):
             continue
         if last and last.kind is kind and kind in (Kind.TABLE, Kind.CONTENTS):

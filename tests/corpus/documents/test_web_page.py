@@ -54,7 +54,7 @@ def test_only_the_article_is_read(page, layout):
 
 def test_a_manual_keeps_a_short_section_and_one_about_comments(page):
     sections = [("comments", "Comments", SENTENCES[:1]), ("pumps", "Pumps", SENTENCES[1:11])]
-    sections.append(("menus", "Menus", SENTENCES[11:]))
+    sections.append(("menus-and-related-things", "Menüs", SENTENCES[11:]))
     path = page(
         "".join(
             f"<section id={id}><h2>{title}</h2><p>{' '.join(text)}</p></section>"

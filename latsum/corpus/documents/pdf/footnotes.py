@@ -73,8 +73,8 @@ def mark_footnotes(page: Sequence[Paragraph], body: Body) -> None:
                 first.y > last.y and first.left < above.right and above.left < paragraph.right
             )
             is_note = is_below and (interrupts or above.kind is Kind.FOOTNOTE)
-        below = (other for other in text[-200:] if other.lines[-1].y > first.y)
-        if is_note and not any(other.lines[0].overlaps(first) for other in below):
+        lower = (other for other in text[-200:] if other.lines[-1].y > first.y)
+        if is_note and not any(other.lines[0].overlaps(first) for other in lower):
             paragraph.kind = Kind.FOOTNOTE
     for below, paragraph in pairwise(reversed(page)):
         first, last = below.lines[0], paragraph.lines[-1]

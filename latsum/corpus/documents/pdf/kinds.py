@@ -152,6 +152,8 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
         return False
     if is_references_title(text) or (_MARKDOWN_HEADING.match(text) and len(lines) == 1):
         return True
+    if text.endswith((":", "：")) and size <= 1.12:  # a term, or a label
+        return False
     is_statement = ends_sentence(text) and not text.endswith(("?", "？"))
     if size > 1.12:
         return not is_statement or len(text) < 40 or section_depth(text) > 0
