@@ -93,12 +93,12 @@ def follow_original(root: Path = Path()) -> None:
             f"Both {known.path} and its copy in {CORPUS_FOLDER}/ have changed. To go on with the "
             f"first, delete {CORPUS_FOLDER}/. To go on with the copy, delete {ORIGINAL_FILE}."
         )
-    logger.info("%s has changed. Copying it to %s/.", known.path, CORPUS_FOLDER)
+    logger.info("%s has changed. Copying it to %s/.", _subject(known, root), CORPUS_FOLDER)
     take_copy(Path(known.path), root)
 
 
 def changed_original(root: Path = Path()) -> str | None:
-    """Its path, if it holds an edit that the next `dvc repro` will take."""
+    """What to call it, if it holds an edit that the next `dvc repro` will take."""
     if not (known := _followed(root)) or not Path(known.path).exists():
         return None
     original = Path(known.path)
@@ -106,7 +106,12 @@ def changed_original(root: Path = Path()) -> str | None:
         _stamp(original, root) == known.stamp
         or _digest(_files_to_copy(original, root)) == known.digest
     )
-    return None if is_same else known.path
+    return None if is_same else _subject(known, root)
+
+
+def _subject(known: Original, root: Path) -> str:
+    names_files = load_params(root / PARAMS_FILE)["download"].file_column
+    return f"{known.path}, or a file that it names," if names_files else known.path
 
 
 def _followed(root: Path) -> Original | None:

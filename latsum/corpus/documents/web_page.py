@@ -61,9 +61,10 @@ class _Block:
 
 def read_web_page(path: Path, encoding: str) -> StructuredDocument:
     parts = article_parts(_tree(path, encoding))
-    if sum(part.xpath("string-length(normalize-space())") for part in parts) > MAX_CHARACTERS:
+    whole = sum(part.xpath("string-length(normalize-space())") for part in parts)
+    if whole > MAX_CHARACTERS:
         raise too_long(str(path))
-    blocks = [block for part in parts for block in _blocks(part)]
+    blocks = [block for part in parts for block in _blocks(part, whole)]
     texts = [plain_letters("".join(block.pieces)) for block in blocks]
     typed = [text for block, text in zip(blocks, texts, strict=True) if block.kind is Kind.CODE]
     if sum(map(len, typed)) > 0.9 * sum(len(text.strip()) for text in texts):
@@ -121,10 +122,9 @@ def _decoded(content: bytes, path: Path, encoding: str) -> str:
         return text.read()
 
 
-def _blocks(root: Any) -> list[_Block]:
-    """Without recursion, since tags that are never closed nest by the thousand."""
+def _blocks(root: Any, whole: float) -> list[_Block]:
+    """`whole` is the article's length. Unclosed tags nest too deeply for recursion."""
     blocks, outer, links = [_Block(Kind.PARAGRAPH, 0)], [(Kind.PARAGRAPH, 0)], 0
-    whole = len(root.text_content())
 
     def write(text: str | None) -> None:
         if text:
@@ -160,7 +160,7 @@ def _blocks(root: Any) -> list[_Block]:
     return blocks
 
 
-def _kind(element: Any, outer: Kind, level: int, whole: int) -> tuple[Kind, int]:
+def _kind(element: Any, outer: Kind, level: int, whole: float) -> tuple[Kind, int]:
     tag = element.tag
     if tag in HEADINGS:
         return (Kind.HEADING, int(tag[1])) if outer.is_prose else (outer, 0)
@@ -170,7 +170,10 @@ def _kind(element: Any, outer: Kind, level: int, whole: int) -> tuple[Kind, int]
         names = f"{names_of(element)} {element.get('role', '')}"
         for kind, pattern in _KINDS_BY_NAME.items():
             # A wrapper of the whole text may be named for what stands beside it.
-            if pattern.search(names) and len(element.text_content()) < 0.6 * whole:
+            if (
+                pattern.search(names)
+                and element.xpath("string-length(normalize-space())") < 0.6 * whole
+            ):
                 return kind, 0
     if tag in _KINDS:
         return _KINDS[tag], _TERM_LEVEL
@@ -186,7 +189,7 @@ def _data_row(row: Any) -> str | None:
 
 
 def _cell_text(cell: Any) -> str:
-    return " ".join("".join(block.pieces) for block in _blocks(cell))
+    return " ".join("".join(block.pieces) for block in _blocks(cell, 0))
 
 
 def _is_note_mark(element: Any) -> bool:

@@ -91,7 +91,7 @@ def test_an_edit_to_one_file_is_stale_until_it_is_copied(copied, table):
     os.utime(table.parent / "files/0.pdf", (0, 0))
     latsum.load_table("download")
     edited = write(table.parent / "../outside/a.pdf", 77)
-    with pytest.raises(LatsumError, match="download is stale"):
+    with pytest.raises(LatsumError, match=r"download is stale.*or a file that it names"):
         latsum.load_table("download")
     copied.run("code", "download")
     assert whole("download").document.str.contains(edited).sum() == 1
