@@ -9,19 +9,21 @@ from itertools import accumulate
 from pathlib import Path
 
 from latsum.corpus.formats.tables import read_rows
+from latsum.languages import BY_CHARACTER
 from latsum.text.tokenize import split_sentences
 
-END_MARK = re.compile(r"""[.!?]["“)]*$""")
+END_MARK = re.compile(r"""[.!?。！？]["“)」]*$""")
 
 
 def main(table: str, column: str, language: str) -> None:
     documents = hits = found = wanted = 0
+    space = "" if language in BY_CHARACTER else " "
     for row in read_rows(Path(table), [column]):
         # Once the lines are joined, nothing could show where a heading or a list item ends.
         lines = [line.strip() for line in row.document(column).split("\n")]
         lines = [line for line in lines if END_MARK.search(line)]
-        true_ends = {end - 1 for end in accumulate(len(line) + 1 for line in lines)}
-        ends = {end for _, end in split_sentences(" ".join(lines), language)}
+        true_ends = {end - len(space) for end in accumulate(len(line + space) for line in lines)}
+        ends = {end for _, end in split_sentences(space.join(lines), language)}
         documents += 1
         hits += len(ends & true_ends)
         found += len(ends)

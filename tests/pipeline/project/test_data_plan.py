@@ -55,16 +55,17 @@ def test_the_language_is_found_unless_it_is_given(text, given, language):
     assert found.fitted["expect"]["start_from"] == ("shipped" if language == "en" else None)
 
 
-def with_heading(text):
-    return "Water in the hall\n" + text.replace(". ", ".\n")
+def with_short_forms(text):
+    """The splitter does not know `Kp.`, and would cut each line in two."""
+    return text.replace(". ", ".\n").replace("The", "At Kp. The")
 
 
 @pytest.mark.parametrize(
     ("change", "given", "by_line"),
     [
-        (with_heading, None, True),
-        (with_heading, False, False),
-        (lambda text: "Ana: " + text.replace(". ", "\nBo: "), None, True),
+        (with_short_forms, None, True),
+        (with_short_forms, False, False),
+        (lambda text: "Ana: " + text.replace(". ", "\nBo: "), None, False),
         (lambda text: text.replace(". ", ".\n"), None, False),
         (lambda text: textwrap.fill(text, 45), None, False),
         (lambda text: "\n".join([text] * 3) + "\nThe end\nof it", None, False),
