@@ -64,7 +64,9 @@ def split_document(
 
 def most_words(text: str) -> int:
     """The most that a real sentence of this text is likely to have."""
-    has_mark = any(mark in text for mark in ".!?।؟։。")
+    if any(mark in text for mark in "。！？"):
+        return 2 * _LONGEST_SENTENCE  # each character counts, and a word has about two
+    has_mark = any(mark in text for mark in ".!?।؟։")
     return _LONGEST_SENTENCE if has_mark else _LONGEST_WITH_NO_MARK
 
 
@@ -78,7 +80,7 @@ def _with_runs_cut_at_lines(text: str, spans: Iterable[Span]) -> Iterator[Span]:
     for start, end in spans:
         run = text[start:end]
         is_long = end - start > most and "\n" in run and word_count(run, 1) > most
-        if is_long and not (most == _LONGEST_SENTENCE and _is_hard_wrapped(run)):
+        if is_long and not (most >= _LONGEST_SENTENCE and _is_hard_wrapped(run)):
             lines = tokenize.split_sentences(run, sentence_per_line=True)
             yield from ((start + first, start + last) for first, last in lines)
         else:
