@@ -17,7 +17,7 @@ UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uff65]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_ADDRESS = re.compile(r"(?:https?:|www\.|/\w+/).*")
+_ADDRESS = re.compile(r"(?:https?:|www\.).*")
 # Words of their own, that more often begin or end a longer one.
 _AFFIXES = frozenset(
     [
