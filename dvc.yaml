@@ -71,6 +71,7 @@ stages:
       params:
         - code.yaml: [score_lead3]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -100,6 +101,7 @@ stages:
       params:
         - code.yaml: [score_lead]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -131,6 +133,7 @@ stages:
       params:
         - code.yaml: [score_lexrank]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -162,6 +165,7 @@ stages:
       params:
         - code.yaml: [score_textrank]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -191,6 +195,7 @@ stages:
       params:
         - code.yaml: [score_shipped]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -224,6 +229,7 @@ stages:
       params:
         - code.yaml: [score_oracle]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -326,6 +332,7 @@ stages:
       params:
         - code.yaml: [score_extract]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -381,6 +388,7 @@ stages:
       params:
         - code.yaml: [score_extract_marginal]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -504,6 +512,7 @@ stages:
       params:
         - code.yaml: [score_latent]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -573,6 +582,7 @@ stages:
       params:
         - code.yaml: [score_latent_control]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -631,6 +641,7 @@ stages:
       params:
         - code.yaml: [score_latent_tuned]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -661,6 +672,7 @@ stages:
       params:
         - code.yaml: [score_latent_compress]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -732,6 +744,7 @@ stages:
       params:
         - code.yaml: [score_expect]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -791,6 +804,7 @@ stages:
       params:
         - code.yaml: [score_extract_cnn]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -850,6 +864,7 @@ stages:
       params:
         - code.yaml: [score_summarunner]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -921,6 +936,7 @@ stages:
       params:
         - code.yaml: [score_refresh]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -980,6 +996,7 @@ stages:
       params:
         - code.yaml: [score_bertsum]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -1022,6 +1039,7 @@ stages:
       params:
         - code.yaml: [score_abstract]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -1076,6 +1094,7 @@ stages:
       params:
         - code.yaml: [score_pointer_coverage]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -1130,6 +1149,7 @@ stages:
       params:
         - code.yaml: [score_abstract_rl]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -1170,6 +1190,7 @@ stages:
       params:
         - code.yaml: [score_abstract_ml_rl]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
       deps:
@@ -1186,6 +1207,7 @@ stages:
       params:
         - code.yaml: [score_outside]
         - score.engine
+        - score.su4
         - predict.words
         - tokenize.language
         - tokenize.sentence_per_line
@@ -1198,12 +1220,277 @@ stages:
         - data/score/outside/seed-${item}
         - data/totals/outside/seed-${item}
         - data/records/score_outside@${item}.json
+  measure_lead3:
+    matrix: {metric: '${score.metrics}', seed: '${runs.lead3}'}
+    cmd: python -m latsum run measure_lead3@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_lead3@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/lead3/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/lead3/seed-${item.seed}
+      - data/records/measure_lead3@${item.metric}-${item.seed}.json
+  measure_lead:
+    matrix: {metric: '${score.metrics}', seed: '${runs.lead}'}
+    cmd: python -m latsum run measure_lead@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_lead@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/lead/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/lead/seed-${item.seed}
+      - data/records/measure_lead@${item.metric}-${item.seed}.json
+  measure_lexrank:
+    matrix: {metric: '${score.metrics}', seed: '${runs.lexrank}'}
+    cmd: python -m latsum run measure_lexrank@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_lexrank@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/lexrank/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/lexrank/seed-${item.seed}
+      - data/records/measure_lexrank@${item.metric}-${item.seed}.json
+  measure_textrank:
+    matrix: {metric: '${score.metrics}', seed: '${runs.textrank}'}
+    cmd: python -m latsum run measure_textrank@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_textrank@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/textrank/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/textrank/seed-${item.seed}
+      - data/records/measure_textrank@${item.metric}-${item.seed}.json
+  measure_shipped:
+    matrix: {metric: '${score.metrics}', seed: '${runs.shipped}'}
+    cmd: python -m latsum run measure_shipped@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_shipped@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/shipped/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/shipped/seed-${item.seed}
+      - data/records/measure_shipped@${item.metric}-${item.seed}.json
+  measure_oracle:
+    matrix: {metric: '${score.metrics}', seed: '${runs.oracle}'}
+    cmd: python -m latsum run measure_oracle@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_oracle@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/oracle/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/oracle/seed-${item.seed}
+      - data/records/measure_oracle@${item.metric}-${item.seed}.json
+  measure_extract:
+    matrix: {metric: '${score.metrics}', seed: '${runs.extract}'}
+    cmd: python -m latsum run measure_extract@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_extract@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/extract/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/extract/seed-${item.seed}
+      - data/records/measure_extract@${item.metric}-${item.seed}.json
+  measure_extract_marginal:
+    matrix: {metric: '${score.metrics}', seed: '${runs.extract_marginal}'}
+    cmd: python -m latsum run measure_extract_marginal@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_extract_marginal@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/extract_marginal/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/extract_marginal/seed-${item.seed}
+      - data/records/measure_extract_marginal@${item.metric}-${item.seed}.json
+  measure_latent:
+    matrix: {metric: '${score.metrics}', seed: '${runs.latent}'}
+    cmd: python -m latsum run measure_latent@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_latent@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/latent/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/latent/seed-${item.seed}
+      - data/records/measure_latent@${item.metric}-${item.seed}.json
+  measure_latent_control:
+    matrix: {metric: '${score.metrics}', seed: '${runs.latent_control}'}
+    cmd: python -m latsum run measure_latent_control@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_latent_control@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/latent_control/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/latent_control/seed-${item.seed}
+      - data/records/measure_latent_control@${item.metric}-${item.seed}.json
+  measure_latent_tuned:
+    matrix: {metric: '${score.metrics}', seed: '${runs.latent_tuned}'}
+    cmd: python -m latsum run measure_latent_tuned@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_latent_tuned@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/latent_tuned/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/latent_tuned/seed-${item.seed}
+      - data/records/measure_latent_tuned@${item.metric}-${item.seed}.json
+  measure_latent_compress:
+    matrix: {metric: '${score.metrics}', seed: '${runs.latent_compress}'}
+    cmd: python -m latsum run measure_latent_compress@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_latent_compress@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/latent_compress/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/latent_compress/seed-${item.seed}
+      - data/records/measure_latent_compress@${item.metric}-${item.seed}.json
+  measure_expect:
+    matrix: {metric: '${score.metrics}', seed: '${runs.expect}'}
+    cmd: python -m latsum run measure_expect@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_expect@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/expect/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/expect/seed-${item.seed}
+      - data/records/measure_expect@${item.metric}-${item.seed}.json
+  measure_extract_cnn:
+    matrix: {metric: '${score.metrics}', seed: '${runs.extract_cnn}'}
+    cmd: python -m latsum run measure_extract_cnn@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_extract_cnn@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/extract_cnn/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/extract_cnn/seed-${item.seed}
+      - data/records/measure_extract_cnn@${item.metric}-${item.seed}.json
+  measure_summarunner:
+    matrix: {metric: '${score.metrics}', seed: '${runs.summarunner}'}
+    cmd: python -m latsum run measure_summarunner@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_summarunner@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/summarunner/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/summarunner/seed-${item.seed}
+      - data/records/measure_summarunner@${item.metric}-${item.seed}.json
+  measure_refresh:
+    matrix: {metric: '${score.metrics}', seed: '${runs.refresh}'}
+    cmd: python -m latsum run measure_refresh@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_refresh@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/refresh/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/refresh/seed-${item.seed}
+      - data/records/measure_refresh@${item.metric}-${item.seed}.json
+  measure_bertsum:
+    matrix: {metric: '${score.metrics}', seed: '${runs.bertsum}'}
+    cmd: python -m latsum run measure_bertsum@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_bertsum@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/bertsum/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/bertsum/seed-${item.seed}
+      - data/records/measure_bertsum@${item.metric}-${item.seed}.json
+  measure_abstract:
+    matrix: {metric: '${score.metrics}', seed: '${runs.abstract}'}
+    cmd: python -m latsum run measure_abstract@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_abstract@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/abstract/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/abstract/seed-${item.seed}
+      - data/records/measure_abstract@${item.metric}-${item.seed}.json
+  measure_pointer_coverage:
+    matrix: {metric: '${score.metrics}', seed: '${runs.pointer_coverage}'}
+    cmd: python -m latsum run measure_pointer_coverage@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_pointer_coverage@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/pointer_coverage/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/pointer_coverage/seed-${item.seed}
+      - data/records/measure_pointer_coverage@${item.metric}-${item.seed}.json
+  measure_abstract_rl:
+    matrix: {metric: '${score.metrics}', seed: '${runs.abstract_rl}'}
+    cmd: python -m latsum run measure_abstract_rl@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_abstract_rl@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/abstract_rl/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/abstract_rl/seed-${item.seed}
+      - data/records/measure_abstract_rl@${item.metric}-${item.seed}.json
+  measure_abstract_ml_rl:
+    matrix: {metric: '${score.metrics}', seed: '${runs.abstract_ml_rl}'}
+    cmd: python -m latsum run measure_abstract_ml_rl@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_abstract_ml_rl@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/abstract_ml_rl/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/abstract_ml_rl/seed-${item.seed}
+      - data/records/measure_abstract_ml_rl@${item.metric}-${item.seed}.json
+  measure_outside:
+    matrix: {metric: '${score.metrics}', seed: '${runs.outside}'}
+    cmd: python -m latsum run measure_outside@${item.metric}-${item.seed}
+    params:
+      - code.yaml: ['measure_outside@${item.metric}']
+      - score.sample
+    deps:
+      - data/tokenize
+      - data/score/outside/seed-${item.seed}
+    outs:
+      - data/measures/${item.metric}/outside/seed-${item.seed}
+      - data/records/measure_outside@${item.metric}-${item.seed}.json
   report:
     cmd: python -m latsum run report
     params:
       - code.yaml: [report]
       - runs
       - report.split
+      - score.metrics
       - tokenize.language
       - tokenize.sentence_per_line
       - tokenize.abbreviations
@@ -1221,6 +1508,7 @@ stages:
       - data/oracle
       - data/score
       - data/totals
+      - data/measures
       - data/models
     outs:
       - results/metrics.json: {cache: false}

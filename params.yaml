@@ -144,6 +144,9 @@ predict:
 
 score:
   engine: perl              # perl (the official script), fast (equal to it) or rouge-score
+  su4: false                # true adds ROUGE-SU4
+  metrics: []               # any of repetition, bertscore, entailment and your own
+  sample: null              # how many documents of a split those measures read; null for all
 
 report:
   split: test               # validation while you choose settings, test for a finished system

@@ -16,6 +16,7 @@ from latsum.pipeline.syntax import imports_in, is_idle, parse, syntax_digest
 # Others, such as torch, change a result by rounding at most, which is not worth days of training.
 DECIDING_LIBRARIES = {
     "Stemmer": ["pystemmer"],
+    "bert-score": ["bert-score", "transformers"],  # named only where it is run
     "docx": ["python-docx"],
     "fasttext": ["fasttext"],
     "lxml": ["lxml"],

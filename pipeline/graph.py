@@ -9,6 +9,7 @@ from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
+from latsum.pipeline.stages.evaluation.measure import MeasureStage
 from latsum.pipeline.stages.evaluation.report import Report
 from latsum.pipeline.systems import SYSTEMS, System
 
@@ -24,7 +25,8 @@ def resolve(name: str) -> Any:
 def templates(systems: Mapping[str, System]) -> list[Stage]:
     """Seedless stages, from which `dvc.yaml` and the real tasks are made."""
     own = (resolve(stage)(system=name) for name, each in systems.items() for stage in each.stages)
-    return [Download(), Tokenize(), Oracle(), *own, Report()]
+    measures = (MeasureStage(system=name) for name in systems)
+    return [Download(), Tokenize(), Oracle(), *own, *measures, Report()]
 
 
 # Those that every project has.
@@ -38,17 +40,25 @@ def with_seed(stage: Stage, seed: object) -> Stage:
 def stage_named(label: str, among: Sequence[Stage] = STAGES) -> Stage:
     title, _, seed = label.partition("@")
     for stage in among:
+        if stage.title == title and isinstance(stage, MeasureStage):
+            metric, _, seed = seed.partition("-")
+            return MeasureStage(system=stage.system, seed=seed, metric=metric)
         if stage.title == title:
             return with_seed(stage, seed)
     raise LatsumError(f"There is no stage {label}.")
 
 
-def active_stages(runs: Runs, among: Sequence[Stage] = STAGES) -> list[Stage]:
-    return [
-        with_seed(stage, seed)
-        for stage in among
-        for seed in (runs[stage.system] if stage.system else [""])
-    ]
+def active_stages(
+    runs: Runs, among: Sequence[Stage] = STAGES, metrics: Sequence[str] = ()
+) -> list[Stage]:
+    stages: list[Stage] = []
+    for stage in among:
+        for seed in map(str, runs[stage.system] if stage.system else [""]):
+            if isinstance(stage, MeasureStage):
+                stages += (MeasureStage(system=stage.system, seed=seed, metric=m) for m in metrics)
+            else:
+                stages.append(with_seed(stage, seed))
+    return stages
 
 
 def makers(stage: Stage, among: Sequence[Stage]) -> list[Stage]:

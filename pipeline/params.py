@@ -19,14 +19,25 @@ from latsum.pipeline.graph import STAGES, Runs, active_stages, check_runs, resol
 from latsum.pipeline.stages.corpus.download import DownloadParams
 from latsum.pipeline.stages.corpus.oracle import OracleParams
 from latsum.pipeline.stages.corpus.tokenize import TokenizeParams
+from latsum.pipeline.stages.evaluation.measure_params import (
+    MODEL_SECTIONS,
+    MetricsParams,
+    SampleParams,
+    metric_fault,
+)
 from latsum.pipeline.stages.evaluation.report import ReportParams
-from latsum.pipeline.stages.evaluation.score import ScoreParams
+from latsum.pipeline.stages.evaluation.score import RougeParams
 from latsum.pipeline.stages.summaries.params import PredictParams
 from latsum.pipeline.systems import SYSTEMS, own_system, with_own
 from latsum.section import Section
 
 PARAMS_FILE = Path("params.yaml")
 DVC_FILE = Path("dvc.yaml")
+
+
+class ScoreParams(SampleParams, MetricsParams, RougeParams):
+    pass
+
 
 # Beside `runs`, in the order of the file.
 SECTIONS: dict[str, type[Section]] = {
@@ -36,6 +47,7 @@ SECTIONS: dict[str, type[Section]] = {
     **{name: resolve(kind) for system in SYSTEMS.values() for name, kind in system.params.items()},
     "predict": PredictParams,
     "score": ScoreParams,
+    **MODEL_SECTIONS,
     "report": ReportParams,
     "runtime": Runtime,
 }
@@ -79,7 +91,7 @@ class Params:
         return templates(with_own(self.own_systems))
 
     def active_stages(self) -> list[Stage]:
-        return active_stages(self.runs, self.templates())
+        return active_stages(self.runs, self.templates(), self["score"].metrics)
 
     def only(self, section: type[SectionT]) -> SectionT:
         (found,) = (values for values in self.sections.values() if isinstance(values, section))
@@ -138,6 +150,9 @@ def check_params(document: Mapping[str, Any], users_sections: Collection[str] = 
             sections[name] = section.model_validate(document.get(name, {}))
         except ValidationError as error:
             problems += _describe(name, error)
+    measures = [name for name in imported if name not in listed]
+    for metric in getattr(sections.get("score"), "metrics", []):
+        problems += filter(None, [metric_fault(metric, measures)])
     if problems:
         raise LatsumError("\n  ".join([f"{PARAMS_FILE} needs mending:", *problems]))
     params = Params({name: runs.get(name, []) for name in systems}, sections)

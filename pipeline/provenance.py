@@ -74,7 +74,7 @@ def recipe_of(
     stage: Stage, params: Params, inputs: Mapping[str, Path], root: Path = Path()
 ) -> Recipe:
     """As things are now. `inputs` says where each input lies within `root`."""
-    architecture = _architecture(stage) if stage.takes_architecture else None
+    architecture = _architecture(stage) if stage.takes_architecture else stage.named_code()
     memo = root / HASH_MEMO
     code = code_of(stage, architecture, memo)
     return Recipe(

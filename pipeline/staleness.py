@@ -77,7 +77,7 @@ class Workspace:
 
     def is_frozen(self, stage: Stage) -> bool:
         """By `dvc freeze`, with which a user keeps a result whatever changes."""
-        entry = self.dvc_stages.get(stage.title, {})
+        entry = self.dvc_stages.get(stage.entry, {})
         is_there = (self.root / stage.fill(stage.folder)).exists()
         return bool(entry.get("do", entry).get("frozen")) and is_there
 

@@ -127,11 +127,8 @@ def _of_files(
 def _of_systems(names: list[str], places: list[str], split: str | None, stale: bool) -> "Paired":
     from latsum.cli.comparing.pairing import Paired
     from latsum.pipeline.exploring.scores import paired_scores
-    from latsum.rouge.scores import MEASURES
 
-    a, b, notes = paired_scores(names, places, split, stale=stale)
-    first, second = ({name: f[:, i] for i, name in enumerate(map(str, MEASURES))} for f in (a, b))
-    return Paired(first, second, notes)
+    return Paired(*paired_scores(names, places, split, stale=stale))
 
 
 def _revisions(given: tuple[str, ...], *, is_one_system: bool) -> list[str]:

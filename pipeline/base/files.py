@@ -23,6 +23,11 @@ _SETTLED_NS = 2_000_000_000
 md5 = partial(hashlib.md5, usedforsecurity=False)
 
 
+def is_path(model: str) -> bool:
+    """By its look, so that every machine agrees whether there is a folder to watch."""
+    return model.startswith(".") or Path(model).is_absolute()
+
+
 def files_in(root: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Under linked folders too, which DVC passes over."""
     if root.is_file():

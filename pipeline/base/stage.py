@@ -80,9 +80,14 @@ class Stage(luigi.Task):
         return template.format(system=self.system, seed=self.seed)
 
     @property
-    def title(self) -> str:
-        """Its name in `dvc.yaml` and `code.yaml`, which all its seeds share."""
+    def entry(self) -> str:
+        """Its name in `dvc.yaml`, which all its seeds share."""
         return self.fill(self.name)
+
+    @property
+    def title(self) -> str:
+        """Its name in `code.yaml`."""
+        return self.entry
 
     @property
     def label(self) -> str:
@@ -94,6 +99,10 @@ class Stage(luigi.Task):
 
     def param_keys(self) -> dict[str, list[str]]:
         return {name: list(section.model_fields) for name, section in self.section_types().items()}
+
+    def named_code(self) -> str | None:
+        """Code of the package that it reaches by a name and not by an import, as "module:Class"."""
+        return None
 
     def imported_sections(self) -> list[str]:
         types = self.section_types()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from latsum.errors import LatsumError
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.exploring.revisions import Revision, opened
+from latsum.pipeline.report.measures import is_shown
 from latsum.pipeline.report.metrics import (
     Metrics,
     metrics_of,
@@ -20,6 +21,7 @@ from latsum.pipeline.report.metrics import (
     table_notes,
 )
 from latsum.pipeline.report.run import Run
+from latsum.pipeline.stages.evaluation.measure import MeasureStage
 from latsum.pipeline.stages.evaluation.score import Score
 from latsum.pipeline.staleness import Workspace
 from latsum.rouge.scores import Floats
@@ -30,6 +32,8 @@ _SCORED_ON = ("id", "references")
 
 class Scored(NamedTuple):
     f: Floats  # [documents, measures], with NaN for a document that it does not cover
+    columns: dict[str, Floats]  # those, and each measure that tables show
+    signatures: dict[str, str]  # of the measures
     on: list[pa.ChunkedArray]  # the ids and the references
 
     @property
@@ -74,8 +78,8 @@ def open_run(split: str, *, stale: bool) -> Run:
 
 def paired_scores(
     names: Sequence[str], revs: Sequence[str | None], split: str | None, *, stale: bool
-) -> tuple[Floats, Floats, list[str]]:
-    """Two systems' F1s on each document that both cover, and notes on those documents.
+) -> tuple[dict[str, Floats], dict[str, Floats], list[str]]:
+    """Two systems' scores on each document that both cover, by measure, and notes on them.
 
     The default split is that of the first one's report.
     """
@@ -89,10 +93,21 @@ def paired_scores(
         raise LatsumError("Those two were scored on different documents or references.")
     if not (shared := first.covered & second.covered).any():
         raise LatsumError(f"No {split} document is covered by {' and by '.join(names)}.")
-    notes = [
-        f"Only the {shared.sum():,} of {len(shared):,} {split} documents that both cover count."
-    ]
-    return first.f[shared], second.f[shared], [] if shared.all() else notes
+    notes, columns = [], []
+    if not shared.all():
+        count = f"{shared.sum():,} of {len(shared):,} {split} documents"
+        notes.append(f"Only the {count} that both cover count.")
+    for name in (name for name in first.columns if name in second.columns):
+        signature, other = (each.signatures.get(name) for each in found)
+        if signature != other:
+            notes.append(f"{name} is left out: A's is by {signature}, and B's by {other}.")
+        elif np.isnan(first.columns[name] - second.columns[name]).all():
+            notes.append(f"{name} is left out: no sampled document has it for both.")
+        else:
+            columns.append(name)
+            notes += [f"{name}: {signature}"] if signature else []
+    a, b = ({name: each.columns[name][shared] for name in columns} for each in found)
+    return a, b, notes
 
 
 def scored(workspace: Workspace, name: str, split: str, *, stale: bool) -> Scored:
@@ -106,7 +121,10 @@ def scored(workspace: Workspace, name: str, split: str, *, stale: bool) -> Score
     run = run_of(workspace, split)
     scores, on = run.shared_by(name).row(name), [run.column("tokenize", c) for c in _SCORED_ON]
     run.check_references([row])
-    return Scored(replace(scores, ids=scores.ids and tuple(on[0].to_pylist())).f, on)
+    scores = replace(scores, ids=scores.ids and tuple(on[0].to_pylist()))
+    columns = {name: values for name, values in scores.columns.items() if is_shown(name)}
+    signatures = {name: own.signature for name, own in scores.measures.items()}
+    return Scored(scores.f, columns, signatures, on)
 
 
 def run_of(workspace: Workspace, split: str) -> Run:
@@ -114,8 +132,8 @@ def run_of(workspace: Workspace, split: str) -> Run:
     places = {name: workspace.root / report.input_path(name) for name in report.inputs}
     if not places["tokenize"].exists():
         raise LatsumError("There is no data/tokenize. Run `dvc repro` or `dvc pull` first.")
-    return Run(places, params.runs, split, params["tokenize"].language)
+    return Run(places, params.runs, split, params["tokenize"].language, params["score"].metrics)
 
 
 def _scoring(workspace: Workspace) -> Iterator[Stage]:
-    return (stage for stage in workspace.stages.values() if isinstance(stage, Score))
+    return (stage for stage in workspace.stages.values() if isinstance(stage, Score | MeasureStage))

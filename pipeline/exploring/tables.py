@@ -11,6 +11,7 @@ from latsum.errors import LatsumError
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.base.tables import open_table
 from latsum.pipeline.exploring.revisions import opened
+from latsum.pipeline.stages.evaluation.measure import MeasureStage
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
 from latsum.pipeline.staleness import Workspace
 
@@ -32,12 +33,30 @@ def load_table(
 
     A stage is named as DVC names it; without `@SEED`, it is the first seed. `table` is a file's
     name less `.parquet`, such as a split. The default is `test`, or else the stage's only table.
+    A system's scores have a column for each of `score.metrics` too.
     `rev` is a commit, tag or experiment. A stale table is refused, unless `stale` is true.
     """
     with opened(project, rev) as workspace:
         found = _find(stage, workspace.stages)
-        workspace.require_current([] if stale else [found], _WAY_ROUND)
-        return _read(found, table, workspace.root)
+        measures = [
+            each
+            for each in workspace.stages.values()
+            if isinstance(each, MeasureStage)
+            and found.fill(found.folder) == each.input_path("score")
+        ]
+        workspace.require_current([] if stale else [found, *measures], _WAY_ROUND)
+        scores = _read(found, table, workspace.root)
+        for measure in measures:
+            _add_columns(scores, _files(measure, workspace.root).get(scores.split[0]))
+        return scores
+
+
+def _add_columns(scores: "pd.DataFrame", measured: Path | None) -> None:
+    if measured:
+        table = open_table(measured).read().to_pandas()
+        for name, own in table[table.system == scores.system[0]].groupby("measure", sort=False):
+            scores[name] = scores.id.map(own.set_index("id").value)
+            scores.attrs.setdefault("signatures", {})[name] = own.signature.iloc[0]
 
 
 def load_sentences(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from latsum.durations import duration
 from latsum.errors import LatsumError
+from latsum.measures.catalogue import CATALOGUE, choose
 from latsum.models.catalog import check_bertsum_extra
 from latsum.pipeline.params import PARAMS_FILE, read_yaml
 from latsum.pipeline.project.dvc_file import check_dvc_file, tracked_keys
@@ -24,6 +25,8 @@ def check_project() -> Workspace:
     check_engine(params["score"].engine, params["tokenize"].language)
     if params.runs["bertsum"]:
         check_bertsum_extra()
+    for measure in choose([name for name in params["score"].metrics if name in CATALOGUE]):
+        measure.check_installed()
     for stage in workspace.stages.values():
         for path, param in source_paths(stage, params).items():
             if not Path(path).exists():
@@ -54,8 +57,8 @@ def check_imports(workspace: Workspace) -> None:
             stage.check_imported(load_current(params.target), params)
     params = workspace.params
     for name in params.imported:
-        if name not in (*params.runs, *getattr(params["score"], "metrics", ())):
-            logger.warning("%s is off. To run it as a system, add `%s: [1]` to runs.", name, name)
+        if name not in (*params.runs, *params["score"].metrics):
+            logger.warning("%s is off. Give it a seed in runs, or list it in score.metrics.", name)
 
 
 def staleness_lines(workspace: Workspace) -> Iterator[str]:

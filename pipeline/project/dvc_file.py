@@ -19,6 +19,7 @@ from latsum.pipeline.provenance import CODE_FILE, declared_params, source_paths
 from latsum.pipeline.report.best import BEST_FILE
 from latsum.pipeline.report.dvc_plots import PLOTS, VALIDATION_FILE
 from latsum.pipeline.report.metrics import METRICS_FILE, TABLE_FILES
+from latsum.pipeline.stages.evaluation.measure import MeasureStage
 from latsum.pipeline.staleness import Workspace
 
 _HEADER = "# `latsum sync` renews latsum's stages, and keeps yours. Settings go in params.yaml.\n"
@@ -61,8 +62,8 @@ def render_dvc_file(workspace: Workspace) -> str:
 
 def check_dvc_file(workspace: Workspace) -> None:
     """After an upgrade, a stage may have an input or an output that DVC has not been told of."""
-    titles = {stage.title for stage in workspace.stages.values()}
-    needed = _entries(workspace, [s for s in workspace.params.templates() if s.title in titles])
+    names = {stage.entry for stage in workspace.stages.values()}
+    needed = _entries(workspace, [s for s in workspace.params.templates() if s.entry in names])
     for name, entry in needed.items():
         if not _covers(workspace.dvc_stages.get(name), entry):
             raise LatsumError(
@@ -78,7 +79,7 @@ def tracked_keys(stage: Stage) -> Iterator[tuple[str, str]]:
 
 
 def _entries(workspace: Workspace, stages: Iterable[Stage]) -> dict[str, Any]:
-    return {"code": _code_entry(workspace), **{stage.title: _entry(stage) for stage in stages}}
+    return {"code": _code_entry(workspace), **{stage.entry: _entry(stage) for stage in stages}}
 
 
 def _code_entry(workspace: Workspace) -> dict[str, Any]:
@@ -105,6 +106,8 @@ def _links_to_a_folder(folder: Path) -> bool:
 
 def _entry(template: Stage) -> dict[str, Any]:
     stage = with_seed(template, "${item}") if template.system else template
+    if isinstance(template, MeasureStage):
+        stage = MeasureStage(system=template.system, seed="${item.seed}", metric="${item.metric}")
     outputs, metrics = [*stage.output_paths(), stage.record_path], VALIDATION_FILE.as_posix()
     keys = [f"{section}.{key}" for section, key in tracked_keys(stage)]
     entry = {
@@ -115,7 +118,10 @@ def _entry(template: Stage) -> dict[str, Any]:
         "metrics": [_output(metrics)] if metrics in outputs else [],
     }
     entry = {key: value for key, value in entry.items() if value}
-    return {"foreach": f"${{runs.{stage.system}}}", "do": entry} if stage.system else entry
+    seeds = f"${{runs.{stage.system}}}"
+    if isinstance(stage, MeasureStage):
+        return {"matrix": on_one_line({"metric": "${score.metrics}", "seed": seeds}), **entry}
+    return {"foreach": seeds, "do": entry} if stage.system else entry
 
 
 def _grouped(keys: list[str]) -> list[str]:

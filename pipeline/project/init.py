@@ -69,7 +69,7 @@ def _start_git_and_dvc(folder: Path) -> None:
 
 
 def _copy_template(folder: Path, *, with_sample: bool) -> None:
-    for name in ("models", "vectors"):
+    for name in ("measures", "models", "vectors"):
         (folder / "data" / name).mkdir(parents=True)
         # DVC needs a stage's inputs to exist, and git keeps no empty folder.
         (folder / "data" / name / ".gitkeep").touch()

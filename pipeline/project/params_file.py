@@ -15,6 +15,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from latsum.errors import LatsumError
 from latsum.pipeline.params import SECTIONS, load_params, read_yaml
+from latsum.pipeline.stages.evaluation.measure_params import MODEL_SECTIONS
 from latsum.pipeline.systems import DEFAULT_SYSTEMS, SYSTEMS
 from latsum.section import Section
 from latsum.whole_files import write_whole
@@ -43,7 +44,7 @@ _RARELY_SET = {
         "check_language",
         "candidates",
     ),
-    *("warmup_steps", "plotted_words"),
+    *("warmup_steps", "plotted_words", "sample_seed", "limit_words", "limit_bytes"),
     *("devices", "scheduler", "worker_wait", "checkpoint_seconds"),
 }
 
@@ -55,6 +56,7 @@ def _usual_keys(section: str) -> list[str]:
 def _keys_for(systems: Iterable[str]) -> dict[str, list[str]]:
     """What the file shows when those systems are on."""
     owners = {section: name for name, system in SYSTEMS.items() for section in system.params}
+    owners |= {metric: metric for metric in MODEL_SECTIONS}
     shown = [name for name in SECTIONS if owners.get(name) in (None, *systems)]
     keys = {name: _usual_keys(name) if name in shown else [] for name in SECTIONS}
     # DVC reads this one itself, as soon as the system is switched on.

@@ -9,6 +9,7 @@ from latsum.pipeline.project.check import staleness_lines
 from latsum.pipeline.project.dvc_file import render_dvc_file
 from latsum.pipeline.project.params_file import add_missing_params
 from latsum.pipeline.project.upgrade import (
+    add_measures_folder,
     back_up,
     is_unrecorded,
     keep_released_recipes,
@@ -26,6 +27,7 @@ def sync_project(folder: Path) -> None:
     if is_upgrade := is_unrecorded(folder):
         back_up(folder)
         keep_released_recipes(folder / PARAMS_FILE)
+    add_measures_folder(folder)
     add_missing_params(folder / PARAMS_FILE)
     write_whole(folder / DVC_FILE, render_dvc_file(Workspace(folder)).encode())
     if is_upgrade:

@@ -81,6 +81,15 @@ def keep_released_recipes(params_file: Path) -> None:
     write_whole(params_file, as_text(document).encode())
 
 
+def add_measures_folder(root: Path) -> None:
+    """The report needs it, so git must carry it to a clone, as it does `data/models`."""
+    (root / "data/measures").mkdir(parents=True, exist_ok=True)
+    (root / "data/measures/.gitkeep").touch()
+    ignored = root / ".gitignore"
+    if ignored.exists() and b"/data/measures/" not in (lines := ignored.read_bytes()):
+        write_whole(ignored, lines + b"\n!/data/measures/\n/data/measures/*/\n")
+
+
 def upgrade_project(root: Path) -> None:
     """Its outputs, and then DVC's lock and cache, which keep the new files beside the old."""
     from latsum.pipeline.project.dvc_cache import DvcCache

@@ -146,7 +146,7 @@ def budget_charts(run: Run) -> Iterator[Chart]:
             for name, points in systems.items():
                 x, y = ([point[key] for point in points] for key in ("words", f"{measure}_f"))
                 look = _looks(run)[name]
-                ring = look | {"fillstyle": "none", "markersize": 9, "linestyle": "none"}
+                ring: dict[str, Any] = {**look, "fillstyle": "none", "markersize": 9, "ls": "none"}
                 (own,) = axes.plot(x[:1], y[:1], **ring)
                 (line,) = axes.plot(x[1:], y[1:], alpha=0.8, **look)
                 (line if x[1:] else own).set_label(short(name))

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from latsum.measures.gains import gains_by_column
 from latsum.pipeline.report.best import mean_f
+from latsum.pipeline.report.measures import is_shown
 from latsum.pipeline.report.run import Run
-from latsum.rouge.scores import MEASURES
 from latsum.rouge.significance import Gain, paired_gains
 
 _PAPER_PAIRS = [
@@ -21,7 +22,7 @@ _PAPER_PAIRS = [
 class Comparison(NamedTuple):
     system: str
     other: str
-    gains: list[Gain]  # one for each measure
+    gains: dict[str, Gain]  # for each measure that both have on some document
 
 
 def comparisons(run: Run, best: str | None) -> list[Comparison]:
@@ -39,10 +40,19 @@ def comparisons(run: Run, best: str | None) -> list[Comparison]:
         # A pair that was tested twice would make the correction harsher for all.
         if a != b and {(a, b), (b, a)}.isdisjoint(pairs):
             pairs.append((a, b))
-    if not pairs:
-        return []
-    gains = iter(paired_gains(np.hstack([systems[a].f - systems[b].f for a, b in pairs])))
-    return [Comparison(*pair, [next(gains) for _ in MEASURES]) for pair in pairs]
+    differences = {
+        (a, b, name): values - systems[b].columns.get(name, np.nan)
+        for a, b in pairs
+        for name, values in systems[a].columns.items()
+        if is_shown(name)
+    }
+    gains = gains_by_column(
+        {key: own for key, own in differences.items() if not np.isnan(own).all()}
+    )
+    return [
+        Comparison(*pair, {key[2]: gain for key, gain in gains.items() if key[:2] == pair})
+        for pair in pairs
+    ]
 
 
 def training_gain(run: Run) -> dict[str, Any] | None:

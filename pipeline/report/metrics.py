@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from latsum.errors import LatsumError
 from latsum.pipeline.report.best import BEST_FILE, best_notes, read_best
+from latsum.pipeline.report.measures import columns_of, means_of, measure_notes
 from latsum.pipeline.report.run import Run
 from latsum.pipeline.report.subsets import totals_on_subset
-from latsum.rouge.scores import MEASURE_NAMES, MEASURES
+from latsum.rouge.scores import ALL_NAMES
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,8 @@ def metrics_of(run: Run) -> dict[str, Any]:
             raise LatsumError(message)
         logger.warning(message)
     metrics = {name: mean_over_seeds([*own.values()], run.split) for name, own in scored.items()}
+    for name, row in metrics.items():
+        row |= means_of(run.rows[name])
     for name, subset in run.subsets.items():
         others = {other: row for other, row in subset.systems.items() if other != name}
         metrics[name]["split_documents"] = len(run.column("tokenize", "id"))
@@ -57,9 +60,15 @@ def metrics_of(run: Run) -> dict[str, Any]:
             other: mean_over_seeds(
                 [totals_on_subset(row, *each) for each in scored[other].items()], run.split
             )
+            | means_of(row)
             for other, row in others.items()
         }
     return metrics
+
+
+def rouges_of(metrics: Metrics) -> dict[str, str]:
+    """The key and the name of each ROUGE that the rows have."""
+    return {key: name for key, name in ALL_NAMES.items() if all(key in r for r in metrics.values())}
 
 
 def whole_split(metrics: Metrics) -> Metrics:
@@ -79,7 +88,7 @@ def tables_of(metrics: Metrics) -> list[Table]:
 
 def mean_over_seeds(totals: Sequence[Mapping[str, Any]], split: str) -> dict[str, Any]:
     row: dict[str, Any] = {}
-    for measure in MEASURES:
+    for measure in (name for name in ALL_NAMES if all(name in total for total in totals)):
         seeds = [total[measure] for total in totals]
         row[measure] = {key: round(fmean(seed[key] for seed in seeds), 3) for key in seeds[0]}
         if len(seeds) > 1:
@@ -113,14 +122,16 @@ def format_table(metrics: Metrics) -> str:
 
 
 def _lines(metrics: Metrics) -> str:
-    headings = "".join(f"{name:<22}" for name in MEASURE_NAMES)
-    width = max(15, *map(len, metrics)) + 2
-    lines = [f"{'System':<{width}}{headings}Tokens"]
+    rouges, others = rouges_of(metrics), columns_of(metrics)
+    grid = [["System", *rouges.values(), "Tokens", *(column.heading for column in others)]]
     for system, row in metrics.items():
-        cells = ("{f:5.2f} ({low:.2f}-{high:.2f})".format(**row[name]) for name in MEASURES)
-        scores = "".join(f"{cell:<22}" for cell in cells)
-        lines.append(f"{system:<{width}}{scores}{row['summary_tokens']:6.1f}")
-    return "\n".join(lines)
+        cells = ("{f:5.2f} ({low:.2f}-{high:.2f})".format(**row[name]) for name in rouges)
+        figures = (column.figure(row) for column in others)
+        grid.append([system, *cells, f"{row['summary_tokens']:.1f}", *figures])
+    longest = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    forms = [f"<{max(15, longest[0])}", *["<20"] * len(rouges)]
+    forms += [f">{width}" for width in longest[len(forms) :]]
+    return "\n".join("  ".join(map(format, cells, forms)).rstrip() for cells in grid)
 
 
 def table_notes(metrics: Metrics, best_file: Path = BEST_FILE) -> list[str]:
@@ -135,6 +146,7 @@ def sample_notes(metrics: Metrics, table: Table | None = None) -> list[str]:
         f"F1 with 95% intervals on {row['documents']:,} {row['split']} documents. "
         "Each is a bootstrap mean, as the official script gives it.",
         row["signature"],
+        *measure_notes((table or tables[0]).rows),
         *_budget_notes(metrics),
     ]
     if len(tables) > 1:

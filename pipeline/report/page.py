@@ -7,16 +7,17 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from latsum.measures.gains import verdict
 from latsum.pipeline.report import analysis, figures
 from latsum.pipeline.report.best import best_notes
 from latsum.pipeline.report.corpus import describe_corpus
 from latsum.pipeline.report.documents import documents, rows_to_show
 from latsum.pipeline.report.gains import comparisons
-from latsum.pipeline.report.metrics import Metrics, tables_of, whole_split
+from latsum.pipeline.report.measures import columns_of, measure_notes
+from latsum.pipeline.report.metrics import Metrics, rouges_of, tables_of, whole_split
 from latsum.pipeline.report.run import Run
 from latsum.pipeline.report.table_files import Papers, caption, f_and_spread
 from latsum.rouge import significance
-from latsum.rouge.scores import MEASURE_NAMES, MEASURES
 
 MOST_SENTENCES = 80
 
@@ -42,7 +43,10 @@ def render_page(
     tables, whole = tables_of(metrics), whole_split(metrics)
     return templates.get_template("page.html").render(
         run=run,
-        measures=dict(zip(MEASURES, MEASURE_NAMES, strict=True)),
+        measures=rouges_of(metrics),
+        columns_of=columns_of,
+        measure_notes=measure_notes,
+        verdict=verdict,
         metrics=metrics,
         tables=tables,
         published=published,

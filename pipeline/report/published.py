@@ -16,7 +16,8 @@ def published_scores(run: Run) -> dict[str, Published]:
     if hashlib.sha256(ids.encode()).hexdigest() != _TEST_IDS_SHA256 or run.language != "en":
         return {}
     # A paper's summaries had a length of their own.
-    if any("budget" in own for seeds in run.totals(run.split).values() for own in seeds.values()):
+    totals = (own for seeds in run.totals(run.split).values() for own in seeds.values())
+    if any("budget" in own or "recall_low" in own["rouge1"] for own in totals):
         return {}
     if any("@entity" in group[0] for group in run.column("tokenize", "references").to_pylist()):
         return {}

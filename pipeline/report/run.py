@@ -6,23 +6,29 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from latsum.errors import LatsumError
 from latsum.pipeline.base.tables import open_table, split_file
 from latsum.pipeline.systems import SYSTEMS
-from latsum.rouge.scores import MEASURES, Floats
+from latsum.rouge.scores import ALL_NAMES, MEASURES, Floats
+
+
+class Measured(NamedTuple):
+    by_seed: Floats  # [seeds, documents], with NaN for those outside the sample
+    signature: str
 
 
 @dataclass(frozen=True)
 class Row:
     """A row of the table."""
 
+    name: str
     tables: Mapping[int, Path]  # each seed's scores
+    measured: Mapping[int, Sequence[Path]]  # each seed's tables of `score.metrics`
     ids: tuple[str, ...] | None = None  # the documents to read, if not all of its own
 
     def read(self, seed: int, *columns: str) -> pa.Table:
@@ -45,6 +51,40 @@ class Row:
         """Each document's mean over the seeds, [documents, measures]."""
         return np.asarray(self.f_by_seed.mean(axis=0))
 
+    @property
+    def rouges(self) -> list[str]:
+        """The three, and ROUGE-SU4 if it was asked for."""
+        stored = [open_table(file).schema_arrow.names for file in self.tables.values()]
+        return [name for name in ALL_NAMES if all(f"{name}_f" in own for own in stored)]
+
+    @cached_property
+    def measures(self) -> dict[str, Measured]:
+        """The columns of `score.metrics` that every seed has."""
+        import pyarrow.compute as pc
+
+        ids = self.ids or self.read(next(iter(self.tables)), "id")["id"].to_pylist()
+        found: dict[str, list[Floats]] = {}
+        signatures = {}
+        for file in (file for seed in self.tables for file in self.measured[seed]):
+            table = open_table(file).read().filter(pc.field("system") == self.name)
+            for name in table["measure"].unique().to_pylist():
+                own = table.filter(pc.field("measure") == name)
+                found.setdefault(name, []).append(only(ids, own)["value"].to_numpy())
+                signatures[name] = own["signature"][0].as_py()
+        return {
+            name: Measured(np.array(seeds), signatures[name])
+            for name, seeds in found.items()
+            if len(seeds) == len(self.tables)
+        }
+
+    @cached_property
+    def columns(self) -> dict[str, Floats]:
+        """Each F1 and each other measure, as a document's mean over the seeds."""
+        tables = [self.read(seed, *(f"{name}_f" for name in self.rouges)) for seed in self.tables]
+        f = np.mean([[column.to_numpy() for column in table.columns] for table in tables], axis=0)
+        others = {name: own.by_seed.mean(axis=0) for name, own in self.measures.items()}
+        return dict(zip(self.rouges, f, strict=True)) | others
+
     # A summary belongs to one seed, so these two are the first seed's.
     @cached_property
     def summaries(self) -> list[str]:
@@ -64,6 +104,8 @@ def only(ids: Sequence[str] | None, table: pa.Table) -> pa.Table:
     """Those documents' rows, which are null where the table has none."""
     if ids is None:
         return table
+    import pyarrow.compute as pc  # every stage imports this file, and few need that
+
     return table.take(pc.index_in(pa.array(ids, pa.string()), table["id"].combine_chunks()))
 
 
@@ -74,6 +116,7 @@ class Run:
     seeds: Mapping[str, Sequence[int]]
     split: str
     language: str
+    metrics: Sequence[str] = ()
     ids: tuple[str, ...] | None = None  # the documents that count, if not the whole split
 
     @cached_property
@@ -96,10 +139,17 @@ class Run:
             for name, seeds in self.score_folders.items()
         }
         return {
-            name: Row(files)
+            name: Row(name, files, {seed: self._measured(name, seed) for seed in files})
             for name, files in tables.items()
             if all(file.exists() for file in files.values())
         }
+
+    def _measured(self, row: str, seed: int) -> list[Path]:
+        system = row if row in self.seeds else row.partition("_")[0]
+        folders = (
+            self.places["measures"] / each / system / f"seed-{seed}" for each in self.metrics
+        )
+        return [file for each in folders if (file := split_file(each, self.split)).exists()]
 
     @cached_property
     def systems(self) -> dict[str, Row]:

@@ -7,7 +7,8 @@ from tests.pipeline.projects import NO_SYSTEM
 
 
 def test_every_input_is_made_by_an_earlier_stage():
-    stages, made = active_stages({system: [1, 2] for system in NO_SYSTEM}), []
+    runs = {system: [1, 2] for system in NO_SYSTEM}
+    stages, made = active_stages(runs, metrics=["repetition", "bertscore"]), []
     for place, stage in enumerate(stages):
         for path in stage.input_paths():
             assert any(Path(output).is_relative_to(path) for output in made), (stage.label, path)

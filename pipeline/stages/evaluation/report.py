@@ -27,6 +27,8 @@ from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.evaluation.measure import MeasureStage
+from latsum.pipeline.stages.evaluation.measure_params import MetricsParams
 from latsum.pipeline.stages.evaluation.score import Score
 from latsum.pipeline.stages.summaries.params import LeadParams, PredictParams, ShippedParams
 from latsum.pipeline.stages.training import TrainingStage
@@ -45,12 +47,13 @@ class Report(Stage):
     name = "report"
     sections = {
         "report": ReportParams,
+        "score": MetricsParams,
         "tokenize": TextParams,
         "predict": PredictParams,
         "lead": LeadParams,
         "shipped": ShippedParams,
     }
-    # DVC's deps cannot follow `runs`, so three of these hold the systems that are off as well.
+    # DVC's deps cannot follow `runs`, so four of these hold the systems that are off as well.
     inputs = {
         "skipped": SideOutput(Download, "skipped"),
         "overlaps": SideOutput(Download, "overlaps"),
@@ -58,6 +61,7 @@ class Report(Stage):
         "oracle": Oracle,
         "score": OfEverySystem(Score),
         "totals": OfEverySystem(Score, "totals"),
+        "measures": OfEverySystem(MeasureStage),
         "models": OfEverySystem(TrainingStage),
     }
     package_files = ("pipeline/report/templates/*",)
@@ -89,6 +93,7 @@ class Report(Stage):
             self.launch.recipe.params["runs"],
             self.params(ReportParams).split,
             self.params(TextParams).language,
+            self.params(MetricsParams).metrics,
         )
         run.check_references(run.rows)
         metrics, best_file = metrics_of(run), folder / BEST_FILE.name

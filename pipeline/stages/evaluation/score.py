@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
+from pydantic import PositiveInt, model_validator
 
+from latsum.errors import LatsumError
 from latsum.models.extractive.choosing import count_words, join_sentences
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.base.tables import INDICES, read_shard, split_file, write_table
@@ -19,8 +21,9 @@ from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, LanguagePa
 from latsum.pipeline.stages.summaries.budgets import DOCUMENTS_PLOTTED, spread
 from latsum.pipeline.stages.summaries.params import WordsParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, PredictStage
-from latsum.rouge.engines import Engine, score
+from latsum.rouge.engines import Engine, score_rows
 from latsum.rouge.scores import Floats, Prepared
+from latsum.rouge.variants import Variant
 from latsum.section import Section
 
 TOTALS_FILE = "totals.json"
@@ -29,14 +32,32 @@ TOTALS_FILE = "totals.json"
 Summaries = Sequence[str | None]
 
 
-class ScoreParams(Section):
+class RougeParams(Section):
     engine: Engine = "perl"
     """perl (the official script), fast (equal to it) or rouge-score"""
+    su4: bool = False
+    """true adds ROUGE-SU4"""
+    limit_words: PositiveInt | None = None
+    """the script's -l, which cuts summaries and references; see also predict.words"""
+    limit_bytes: PositiveInt | None = None
+    """the script's -b"""
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.su4, self.limit_words, self.limit_bytes)
+
+    @model_validator(mode="after")
+    def _engine_has_them(self) -> Self:
+        try:
+            self.variant.check(self.engine)
+        except LatsumError as error:
+            raise ValueError(str(error)) from error
+        return self
 
 
 class Score(Stage):
     name = "score_{system}"
-    sections = {"score": ScoreParams, "predict": WordsParams, "tokenize": LanguageParams}
+    sections = {"score": RougeParams, "predict": WordsParams, "tokenize": LanguageParams}
     inputs = {"documents": Tokenize, "predict": PredictStage}
     folder = "data/score/{system}/seed-{seed}"
     side_outputs = {"totals": "data/totals/{system}/seed-{seed}"}
@@ -53,7 +74,7 @@ class Score(Stage):
         for place in (folder / row, totals_folder):
             place.mkdir(parents=True, exist_ok=True)
         # The script must see a whole split to give its interval, so there are no shards.
-        workers = self.launch.runtime.workers if self.params(ScoreParams).engine == "perl" else 1
+        workers = self.launch.runtime.workers if self.params(RougeParams).engine == "perl" else 1
         with ThreadPoolExecutor(workers) as pool:
             each = pool.map if workers > 1 else map  # Ctrl-C reaches only the main thread
             totals = each(
@@ -97,8 +118,8 @@ class Score(Stage):
             totals |= {"budget": budget, "cut": sum(map(str.__ne__, summaries, whole))}
         warn_about_losses(rows, remedy=f"Name the language with {LANGUAGE_SETTING}.")
 
-        engine = self.params(ScoreParams).engine
-        scores = score(rows.summaries, rows.references, engine, self._language)
+        params = self.params(RougeParams)
+        scores = score_rows(rows, params.engine, params.variant)
         columns = scores.columns()
         table = {"id": ids, "summary": summaries, "references": references, **columns}
         # So that the report needs no folder that may be absent.
@@ -134,20 +155,14 @@ class Score(Stage):
             for picks, tokens, originals in (documents if budgets else [])
             if picks
         ]
+        params = self.params(RougeParams)
         # It equals the script, which would take longer over these than over the split.
-        engine: Engine = (
-            "rouge-score" if self.params(ScoreParams).engine == "rouge-score" else "fast"
-        )
+        engine: Engine = "fast" if params.engine == "perl" else params.engine
         for number, budget in enumerate(budgets):
             summaries, written = zip(*(each[number] for each in texts), strict=True)
             _, rows = self._within(budget, ids, summaries, written, references)
-            scores = score(
-                rows.summaries,
-                rows.references,
-                engine,
-                self._language,
-            )
-            yield {"budget": budget, **_point(written, budget, scores.columns())}
+            columns = score_rows(rows, engine, params.variant).columns()
+            yield {"budget": budget, **_point(written, budget, columns)}
 
     def _as_written(self, summaries: list[str], sources: list[str]) -> list[str]:
         from latsum.pipeline.stages.evaluation.cutting import as_written, came_tokenized

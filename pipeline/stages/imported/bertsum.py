@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
 from latsum.models.settings import Rate
+from latsum.pipeline.base.files import is_path
 from latsum.pipeline.stages.corpus.tokenized import TextParams
 from latsum.pipeline.stages.imported.model import LoopParams, RankImported, TrainImported
 from latsum.section import Section
@@ -45,20 +46,15 @@ class TrainBertSum(TrainImported):
 
     def watched_paths(self, declared: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
         encoder = declared[self.system]["encoder"]
-        return {encoder: f"{self.system}.encoder"} if _is_path(encoder) else {}
+        return {encoder: f"{self.system}.encoder"} if is_path(encoder) else {}
 
     def network(self, params: Any) -> tuple[Any, str, dict[str, Any]]:
         from latsum.models.compared.bertsum import BertSum
         from latsum.models.description import BERTSUM
 
-        if Path(params.encoder).exists() and not _is_path(params.encoder):
+        if Path(params.encoder).exists() and not is_path(params.encoder):
             raise LatsumError(f"bertsum.encoder names a folder. Write it as ./{params.encoder}")
         return BertSum, BERTSUM, params.part(BertSumShape)
-
-
-def _is_path(encoder: str) -> bool:
-    """By its look, so that every machine agrees whether there is a folder to watch."""
-    return encoder.startswith(".") or Path(encoder).is_absolute()
 
 
 class RankBertSum(RankImported):

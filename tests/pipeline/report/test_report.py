@@ -78,7 +78,7 @@ def test_the_page_in_a_browser_on_a_phone_and_a_laptop(finished, browser, tmp_pa
         run("return performance.getEntriesByType('resource').length + document.scripts.length") == 0
     )
     widths = run("return [...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == 3 + 3 + 4
+    assert len(widths) == 3 + 3 + 3 + 4
     assert all(widths)
 
     row = json.loads(Path("results/metrics.json").read_text())["extract"]["rouge2"]
@@ -153,11 +153,11 @@ def test_the_best_is_tested_against_all_and_all_against_the_lead(finished):
     ]
     expected = (f("score_latent") - (f("score_extract@1") + f("score_extract@2")) / 2).mean(axis=0)
     assert expected.all()
-    assert [gain.mean for gain in found["latent", "extract"]] == pytest.approx(expected)
+    assert [gain.mean for gain in found["latent", "extract"].values()] == pytest.approx(expected)
 
     printed = json.loads(finished.latsum("compare", "latent", "extract", "--format", "json").stdout)
     assert printed["rouge2"]["gain"] == pytest.approx(expected[1], abs=1e-4)
-    assert printed["rouge2"]["p"] == pytest.approx(found["latent", "extract"][1].p)
+    assert printed["rouge2"]["p"] == pytest.approx(found["latent", "extract"]["rouge2"].p)
     assert (
         f"{f('score_extract@2')[:, 0].mean():.2f}"
         in finished.latsum("compare", "extract@2", "lead3").stdout

@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from latsum.pipeline.params import ScoreParams
 from latsum.pipeline.stages.corpus.download import Download
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
 from latsum.pipeline.stages.corpus.tokenized import LanguageParams
-from latsum.pipeline.stages.evaluation.score import ScoreParams
 
 
 def fails(project, stage):

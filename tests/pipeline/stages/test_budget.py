@@ -101,6 +101,20 @@ def test_every_system_keeps_to_the_budget_and_the_command_repeats_it(project):
     assert [json.loads(line)["summary"] for line in lines] == predicted
 
 
+def test_a_budget_counts_the_characters_of_chinese(project):
+    project.give_corpus(
+        [("水泵坏了。工人来了。他们换了一个新的密封圈。", ["水泵坏了，工人换了密封圈。"])]
+    )
+    project.set(runs=NO_SYSTEM | {"lead3": [1], "outside": [1]}, tokenize={"language": "zh"})
+    project.set(predict={"words": 9})
+    Path("outside").mkdir()
+    Path("outside/long.csv").write_text("id,summary\ntest0,水泵坏了，工人换了一个密封圈。", "utf-8")
+    project.run("tokenize", "predict_lead3@1", "score_lead3@1", "score_outside@1")
+    tables = latsum.load_table("score_lead3"), latsum.load_table("score_outside")
+    summaries = ["".join(filter(str.isalnum, table.summary[0])) for table in tables]
+    assert summaries == ["水泵坏了工人来了", "水泵坏了工人换了一"]
+
+
 def test_a_point_of_the_plot_is_the_table_at_that_budget(project, monkeypatch):
     for module in (length, score):
         monkeypatch.setattr(module, "DOCUMENTS_PLOTTED", 4)
