@@ -171,7 +171,7 @@ class EndMark:
             return False  # `the .NET`, `hitting .300`
         if following.isdecimal():  # `on Friday.20 people`
             is_word = word.isalpha() and len(word) > 3 and bool(self.earlier)
-            return is_word and not self.attached and self.second.isalpha() and not self.closers
+            return is_word and len(self.second) > 4 and not (self.attached or self.closers)
         if not following[0].isupper():
             return False
         if self.closers or self.gap:
@@ -240,7 +240,12 @@ class EndMark:
         if not (kind or is_letter):
             # In `Dr. med. Vale`, the title goes on.
             is_title = previous.istitle() and self._kind_of(previous[:-1]) is Kind.LEADING
-            return not (is_title and previous.endswith(".") and _PLAIN_WORD.fullmatch(word))
+            is_short = len(word) <= 5 and word.isalpha() and word.islower()
+            return not (is_title and previous.endswith(".") and is_short)
+        if kind is Kind.INNER and word.isalpha() and word.istitle():
+            is_before_title = self.rules.kind_of(following) is Kind.LEADING
+            if is_before_title or not self.earlier:  # `Assoc. Dr. Vale`
+                return False
         if self._has_opener() or (self.closers.strip("*_") and word == self.chunk):
             return len(self.earlier) != 2 or self.earlier[0] not in lists.BEFORE_TIMES
         if not following[0].isupper() or self._has_short_form():

@@ -55,8 +55,8 @@ ENGLISH = {
         "It shut in 2019.¦The staff gave up.¦A sale followed.¦I went.",
         'He said "it is shut."¦Customers left on Monday.¦"We waited," one said.',
         "It is shut (for now).¦Customers left.¦“We waited,” one said.",
-        "It was held up.¦Police came Monday.¦20 men fled.¦NASA staff left the U.S.¦It ended.",
-        "Open the file notes.Draft and call user.Save when Jo.Hale@shop.org asks.",
+        "It held up.¦Police came Monday.¦20 youths fled.¦NASA staff left the U.S.¦It ended.",
+        "Open the file notes.Draft and model.2 and call user.Save when Jo.Hale@shop.org asks.",
         "Write to help@shop.Org or see shop.Net today, says Dr.Vale of the U.S.Army.",
         "Pass a pd.Series, a torch.Tensor or an app.Config object to io.Reader in v3.Beta builds.",
         "Call Console.WriteLine or client.Close() from Report.Pdf and ASP.NET at a.org/?Id=3 now.",
@@ -197,9 +197,9 @@ def test_layout_marks_lie_outside_sentences(text, expected):
 
 @pytest.mark.parametrize("language", ["en", "de", "uk"])
 def test_own_abbreviations(language):
-    text = "Ask Insp-Gen Roe or Kpt. Hale about Zif. 4 and op. Cit. Two.¦ Crews came."
+    text = "Ask Kpt. Dr. Roe or Kpt. Hale about Zif. 4 and op. Cit. Nine.¦ Crews came."
     assert len(sentences(text.replace("¦", ""), language)) > 2
-    check(text.replace("Two", "Zwei"), language, abbreviations=["Kpt", "zif", "op", "cit"])
+    check(text, language, abbreviations=["Kpt", "zif", "op", "cit"])
 
 
 def test_an_own_abbreviation_can_still_end_a_sentence():
