@@ -1,5 +1,6 @@
 """One document as the page and `latsum show` present it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from latsum.languages import CHARACTER_SCRIPTS
 from latsum.pipeline.report.run import Row, Run
 from latsum.pipeline.stages.corpus.tokenized import highlights_of
 from latsum.rouge.scores import Floats
@@ -17,6 +19,8 @@ REWARD = "the compressor's reward (Equation 4), times 100"
 OVERLAP = "ROUGE-1 F1, since LATENT's compressor is not trained here"
 # A reference with more has its first so many in the heat map.
 MOST_HIGHLIGHTS = 12
+_FULL_WIDTH = f"[{CHARACTER_SCRIPTS}\u3001-\u303f\uff01-\uff65]"
+_SPACE_BY_A_CHARACTER = re.compile(f"(?<={_FULL_WIDTH}) | (?={_FULL_WIDTH})")
 
 
 class Sentence(NamedTuple):
@@ -116,14 +120,20 @@ def documents(run: Run, rows: Sequence[int], most_sentences: int | None = None) 
             for n, heat in zip(kept[at], heats[at], strict=True)
         ]
         left_out = len(originals) - len(sentences)
-        found.append(Document(ids[at], highlights[at], summaries[at], sentences, left_out, measure))
+        shown = list(map(readable, highlights[at]))
+        found.append(Document(ids[at], shown, summaries[at], sentences, left_out, measure))
     return found
+
+
+def readable(tokens: str) -> str:
+    """Each Chinese or Japanese character is a token, but people read them with no spaces."""
+    return _SPACE_BY_A_CHARACTER.sub("", tokens)
 
 
 def _summary(system: Row, row: int, sentences: Sequence[str]) -> Summary:
     text, picks = system.summaries[row], system.picks[row]
     is_extract = bool(picks) and text == "\n".join(sentences[pick] for pick in picks)
-    return Summary(text, system.f_by_seed[0, row].tolist(), picks, is_extract)
+    return Summary(readable(text), system.f_by_seed[0, row].tolist(), picks, is_extract)
 
 
 def _heat(
