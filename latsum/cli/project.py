@@ -140,6 +140,12 @@ def results(split: str | None, rev: str | None, stale: bool) -> None:
 @click.argument("stage")
 def run(stage: str) -> None:
     """Run one stage. `dvc repro` calls this."""
+    from latsum.pipeline.base.scratch import sweep
+    from latsum.pipeline.run.idle import is_idle
+
+    if stage == "code" and is_idle():
+        sweep()
+        return
     from latsum.pipeline.run.runner import run_stage
 
     run_stage(stage)

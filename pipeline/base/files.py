@@ -18,7 +18,9 @@ PACKAGE = Path(errors.__file__).parent
 
 _CLUTTER = {".DS_Store", "Thumbs.db", "__pycache__"}  # as .dvcignore has it
 # A file's times are only so fine on some systems, so a younger file could change unseen.
-_SETTLED_NS = 2_000_000_000
+SETTLED_NS = 2_000_000_000
+
+Stamp = tuple[int, int, int, int]
 
 md5 = partial(hashlib.md5, usedforsecurity=False)
 
@@ -44,9 +46,9 @@ def content_hash(root: Path, memo: Path | None = None) -> str | None:
     """
     if not root.exists():
         return None
-    stamps = {file: _stamp(file) for file in files_in(root)}
+    stamps = {file: stamp_of(file) for file in files_in(root)}
     times = (moment for _, _, *own in stamps.values() for moment in own)
-    is_settled = time.time_ns() - max(times, default=0) > _SETTLED_NS
+    is_settled = time.time_ns() - max(times, default=0) > SETTLED_NS
     work = partial(_content_hash, root, stamps)
     return str(remembered(memo if is_settled else None, str(root.absolute()), repr(stamps), work))
 
@@ -79,7 +81,7 @@ def folder_listing(root: Path, files: Iterable[Path]) -> bytes:
     return json.dumps(listing).encode()
 
 
-def _stamp(file: Path) -> tuple[int, int, int, int]:
+def stamp_of(file: Path) -> Stamp:
     status = file.stat()
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 

@@ -167,10 +167,22 @@ def _layout_files(original: Path) -> Files:
     return {file.relative_to(original).as_posix(): file for file in files}
 
 
+def followed_paths() -> list[Path]:
+    """All that `follow_original` looks at."""
+    if not (known := _followed(Path())):
+        return [ORIGINAL_FILE]
+    original = Path(known.path)
+    return [ORIGINAL_FILE, *(_places(original, Path()) if original.exists() else [original])]
+
+
 def _stamp(original: Path, root: Path) -> str:
+    return stamp(filter(os.path.exists, _places(original, root)))
+
+
+def _places(original: Path, root: Path) -> list[Path]:
     own = pair_of(original) if original.is_file() and is_parallel(original) else [original]
     named = (file for _, file, _, _ in _named_files(original, root))
-    return stamp([*own, *filter(os.path.isfile, named)])
+    return [*own, *(file for file in named if not file.is_dir())]
 
 
 def _digest(files: Files) -> str:

@@ -10,9 +10,9 @@ from latsum.pipeline.base.files import content_hash, stamp
 from latsum.pipeline.base.launch import Launch, Runtime
 from latsum.pipeline.base.scratch import SCRATCH_ROOT, Scratch, sweep
 from latsum.pipeline.base.stage import Stage
-from latsum.pipeline.params import Params, load_params, read_yaml
+from latsum.pipeline.params import DVC_FILE, PARAMS_FILE, Params, load_params, read_yaml
 from latsum.pipeline.project.check import check_imports, check_lock, check_project
-from latsum.pipeline.project.corpus_copy import follow_original
+from latsum.pipeline.project.corpus_copy import follow_original, followed_paths
 from latsum.pipeline.provenance import (
     CODE_FILE,
     Record,
@@ -24,7 +24,9 @@ from latsum.pipeline.provenance import (
     write_digests,
 )
 from latsum.pipeline.run.failures import explained
+from latsum.pipeline.run.idle import note_idle
 from latsum.pipeline.run.progress import note_end, place_in_run, plan_run
+from latsum.pipeline.staleness import Workspace
 from latsum.whole_files import write_whole
 
 logger = logging.getLogger(__name__)
@@ -41,6 +43,7 @@ def run_stage(label: str) -> None:
         write_digests(workspace.digests())
         plan_run(workspace)
         sweep()
+        _note_if_idle(workspace)
         return
     if label not in workspace.stages:
         known = ", ".join(workspace.stages)
@@ -62,6 +65,19 @@ def run_stage(label: str) -> None:
     seconds = time.monotonic() - started
     note_end(stage, None if was_ready else seconds)
     logger.info("%s took %.1f s.", label, seconds)
+    if label == "report":
+        _note_if_idle(Workspace())
+
+
+def _note_if_idle(workspace: Workspace) -> None:
+    """Not with a user's own code, which can come to import any file."""
+    params, stages = workspace.params, workspace.stages.values()
+    if params.imported or any(map(workspace.own_staleness, stages)):
+        return
+    if read_yaml(CODE_FILE) == workspace.digests():
+        sources = (path for stage in stages for path in source_paths(stage, params))
+        written = (path for stage in stages for path in (*stage.output_paths(), stage.record_path))
+        note_idle([PARAMS_FILE, DVC_FILE, *followed_paths(), *sources], [CODE_FILE, *written])
 
 
 def launched(stage: Stage, params: Params, unpublished: Mapping[str, Path] = {}) -> Stage:

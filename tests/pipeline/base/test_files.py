@@ -15,7 +15,7 @@ def test_links_are_followed_but_not_in_a_circle_and_clutter_is_left_out(tmp_path
 
 
 def test_a_remembered_hash_is_dropped_by_an_edit_that_keeps_size_and_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "_SETTLED_NS", -(10**9))
+    monkeypatch.setattr(files, "SETTLED_NS", -(10**9))
     file, memo = tmp_path / "a.txt", tmp_path / "memo"
     file.write_text("one")
     first, status = content_hash(file, memo), file.stat()
@@ -27,7 +27,7 @@ def test_a_remembered_hash_is_dropped_by_an_edit_that_keeps_size_and_time(tmp_pa
 
 
 def test_a_memo_that_is_damaged_or_cannot_be_written_is_no_reason_to_fail(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "_SETTLED_NS", -(10**9))
+    monkeypatch.setattr(files, "SETTLED_NS", -(10**9))
     file, memo = tmp_path / "a.txt", tmp_path / "memo"
     file.write_text("one")
     expected = content_hash(file, memo)
