@@ -1,9 +1,10 @@
 PYTHON ?= python3
+WORK ?= ../latsum-general
 INSTALLED := .venv/installed
 # Recipes name the environment's programs in full. This is for the stages that DVC starts.
 ACTIVE := PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: repro test test-slow bench install prerequisites generated lock
+.PHONY: repro test test-slow bench benchmark-genres general install prerequisites generated lock
 
 # DVC would not see a library that was installed by hand, so `code` runs first in any case.
 repro: install
@@ -25,6 +26,19 @@ bench: install
 	@test -d "$(DATA)" $(call missing,the corpus. Run make bench DATA=FOLDER; docs/speed.md says what it holds)
 	.venv/bin/python -m pip install --quiet --constraint requirements.lock --editable '.[bench]'
 	.venv/bin/python -m benchmarks "$(DATA)" $(JOBS)
+
+benchmark-genres: install
+	@test -d "$(DATA)" $(call missing,the corpora. Add DATA=FOLDER; docs/expect.md says what it holds)
+	.venv/bin/python -m pip install --quiet --constraint requirements.lock sumy
+	.venv/bin/python -m benchmarks.genres "$(DATA)" $(GENRES)
+
+# Trains the shipped model again, in a project of its own, and puts it in place.
+general: install
+	@test -d "$(DATA)" $(call missing,the corpora. Add DATA=FOLDER; docs/expect.md says what it holds)
+	test -d $(WORK) || .venv/bin/latsum init $(WORK) --preset general
+	.venv/bin/python -m benchmarks.genre_corpora "$(DATA)" $(WORK)/corpora
+	cd $(WORK) && $(ACTIVE) dvc repro expect@1
+	cd $(WORK)/data/models/expect/seed-1 && cp *.json *.safetensors "$(CURDIR)/latsum/shipped/general"
 
 install: $(INSTALLED)
 

@@ -34,6 +34,7 @@ stages:
       - tokenize.sentence_per_line
       - tokenize.abbreviations
       - tokenize.input
+      - download.source
     deps:
       - data/download
     outs:
@@ -690,8 +691,8 @@ stages:
         - code.yaml: [expect]
         - expect.hidden_size
         - expect.layers
-        - expect.fewest_sentences
         - expect.most_sentences
+        - expect.readable
         - expect.dropout
         - expect.word_dropout
         - expect.epochs
@@ -705,6 +706,7 @@ stages:
         - tokenize.language
         - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - download.source
       deps:
         - data/tokenize
         - data/oracle

@@ -27,7 +27,7 @@ runs:
   outside: []
 
 download:
-  source: tables            # file, tables (train*, validation*, test*), stories or cnn_dailymail
+  source: tables            # file, tables (train*, validation*, test*), stories, cnn_dailymail or corpora
   path: data/sample
   encoding: utf-8
   document_column: article
@@ -121,15 +121,15 @@ latent_compress:
 expect:
   hidden_size: 64           # with start_from, this and layers must be the shipped model's
   layers: 2
-  fewest_sentences: 2       # it chooses each summary's length within these two
-  most_sentences: 4
+  most_sentences: null      # it chooses each summary's length, up to this
+  readable: true            # false decodes for ROUGE alone, with twins, scraps and dangling pronouns
   dropout: 0.1
   word_dropout: 0.2
   epochs: 4
   batch_size: 8
   optimizer: muon           # adam, muon, adagrad or sgd
   lr: 0.005
-  start_from: null          # or shipped, which helps most on a little English news
+  start_from: null          # or shipped, which helps most on a small corpus
   vocabulary_size: 20000
   min_count: 2
   max_sentences: 80         # of a document, in training; summarizing reads them all

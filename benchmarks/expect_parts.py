@@ -1,6 +1,6 @@
 """What each part of EXPECT adds, on the validation split of a project that has run to `oracle`.
 
-python benchmarks/expect_parts.py PROJECT decoding     the shipped model, decoded in other ways
+python benchmarks/expect_parts.py PROJECT decoding     the model news, decoded in other ways
 python benchmarks/expect_parts.py PROJECT training [N] a short training with each part left out
 """
 
@@ -17,8 +17,9 @@ import numpy as np
 import pandas as pd
 import torch
 
-from latsum.models.expect import features, objective
-from latsum.models.expect.decoding import Forecast, decode, greedy
+from latsum.models.expect import features, start
+from latsum.models.expect.decoding import Search, decode
+from latsum.models.expect.forecast import Forecast
 from latsum.models.expect.model import Expect
 from latsum.models.expect.objective import DecodedValidation, Example, ForecastLikelihood
 from latsum.models.expect.settings import Decoding
@@ -36,17 +37,18 @@ from latsum.models.nn.training import train
 from latsum.models.shipped import SHIPPED
 from latsum.pipeline.stages.expect import ExpectParams
 
+PLAIN = Decoding(fewest_sentences=2, most_sentences=4, readable=False)
 DECODERS: dict[str, Callable[[Forecast, Document], list[int]]] = {
     "The sentence head's best three": lambda f, d: best_sentences(f.sentences, 3),
     "With trigram blocking": lambda f, d: sorted(
         [*blocked_last(d.sentences, best_first(f.sentences))][:3]
     ),
     "Expected ROUGE-1, three sentences": lambda f, d: decode(
-        replace(f, pairs=0 * f.pairs), d, Length(sentences=3), Decoding(), False
+        replace(f, pairs=0 * f.pairs), d, Length(sentences=3), PLAIN, False
     ),
-    "Plus ROUGE-2": lambda f, d: decode(f, d, Length(sentences=3), Decoding(), False),
-    "Two to four, greedily": lambda f, d: greedy(f, d, range(2, 5), None, False),
-    "Two to four, every subset": lambda f, d: decode(f, d, Length(), Decoding(), False),
+    "Plus ROUGE-2": lambda f, d: decode(f, d, Length(sentences=3), PLAIN, False),
+    "Two to four, greedily": lambda f, d: Search(f, d).greedy(range(2, 5)),
+    "Two to four, every subset": lambda f, d: decode(f, d, Length(), PLAIN, False),
 }
 
 
@@ -62,7 +64,7 @@ LEFT_OUT: dict[str, AbstractContextManager[Any]] = {
     "from_stem": nullcontext(),
     "from_neighbours": nullcontext(),
     "counted vectors": patch.object(
-        objective,
+        start,
         "cooccurrence_vectors",
         lambda _, *shape: np.random.default_rng(0).normal(0, 0.1, shape),
     ),
@@ -77,7 +79,9 @@ def read(project: Path, split: str) -> pd.DataFrame:
 
 def examples(model: Expect, rows: pd.DataFrame) -> Iterator[Example]:
     for row in rows.itertuples():
-        yield Example.of(model.lexicon, row.sentences[:80], row.references, row.labels)
+        yield Example.of(
+            model, Document.of(row.sentences[:80], row.originals[:80]), row.references, row.labels
+        )
 
 
 def show(name: str, measures: dict[str, float]) -> None:
@@ -86,8 +90,8 @@ def show(name: str, measures: dict[str, float]) -> None:
 
 
 def try_decoders(documents: list[Document], references: list[list[str]]) -> None:
-    model, sentences = Expect.load(SHIPPED), [document.sentences for document in documents]
-    forecasts = list(model.forecast(list(map(model.lexicon.encode, sentences))))
+    model, sentences = Expect.load(SHIPPED["news"]), [document.sentences for document in documents]
+    forecasts = list(model.forecast(documents))
     for name, decoder in DECODERS.items():
         picks = list(map(decoder, forecasts, documents))
         show(name, measure_summaries(sentences, picks, references, "en"))
@@ -95,15 +99,18 @@ def try_decoders(documents: list[Document], references: list[list[str]]) -> None
 
 def train_without(part: str, rows: pd.DataFrame) -> Expect:
     torch.manual_seed(1)
-    counts = objective.StemCounts(rows.sentences, "en")
-    model = objective.new_model(counts, 20_000, 5, Expect.load(SHIPPED).settings)
+    counts = start.StemCounts(rows.sentences, "en")
+    model = start.new_model(counts, 20_000, 5, Expect.load(SHIPPED["news"]).settings)
     training = list(examples(model, rows))
-    objective.adapt(model, training, vectors=True)
+    start.start_vectors(model, training)
+    start.fit_usual_length(model, training)
     for name, weight in model.named_parameters():
         if part in name:
             weight.requires_grad_(False).zero_()
     schedule = ExpectParams(epochs=1, optimizer="adam" if part == "muon" else "muon")
-    likelihood = ForecastLikelihood(model, training, lambda: {"validation_score": 0.0})
+    likelihood = ForecastLikelihood(
+        model, [[each] for each in training], lambda: {"validation_score": 0.0}
+    )
     with tempfile.TemporaryDirectory() as folder:
         train(likelihood, schedule, 1, Path(folder, "checkpoint"))
     return model
@@ -112,7 +119,7 @@ def train_without(part: str, rows: pd.DataFrame) -> Expect:
 @torch.no_grad()
 def nats(model: Expect, rows: pd.DataFrame) -> float:
     """The loss on a document's stems and pairs. It is far less noisy than ROUGE."""
-    likelihood = ForecastLikelihood(model, list(examples(model, rows)), dict)
+    likelihood = ForecastLikelihood(model, [[each] for each in examples(model, rows)], dict)
     losses = (
         (len(batch), likelihood.loss(likelihood.batch(batch))[1])
         for batch in by_length(likelihood.lengths, 8)

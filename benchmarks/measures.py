@@ -2,7 +2,7 @@
 
 python -m benchmarks.measures DATA PROJECT OUT [SYSTEM]...
 
-DATA is the folder of docs/speed.md, and PROJECT has predicted that test split with our four
+DATA is the folder of docs/speed.md, and PROJECT has predicted that test split with the first three
 systems. OUT keeps each part as it is finished, so a stopped run goes on. It ends with a file of
 per-document scores for each system, for `latsum compare`.
 """
@@ -20,10 +20,11 @@ import latsum
 from latsum.measures.catalogue import HEADINGS, choose
 from latsum.measures.measure import Measure, Texts, mean_with_interval
 from latsum.models.nn.devices import prepare_device
+from latsum.models.shipped import SHIPPED
 from latsum.text.tokenize import tokenize_document, tokenize_reference
 from latsum.whole_files import writing_whole
 
-SYSTEMS = ("lead3", "extract", "latent", "shipped", "pointer_coverage")
+SYSTEMS = ("lead3", "extract", "latent", "news", "general", "pointer_coverage")
 METRICS = ("repetition", "entailment:cross-encoder/nli-MiniLM2-L6-H768", "bertscore:roberta-base")
 COLUMNS = {"rouge1_f": "ROUGE-1", "rouge2_f": "ROUGE-2", "rougeL_f": "ROUGE-L", **HEADINGS}
 PART = 100
@@ -37,6 +38,8 @@ def drawn(data: Path, count: int) -> pd.DataFrame:
 
 
 def summaries_of(system: str, rows: pd.DataFrame, data: Path, project: Path) -> list[str]:
+    if system in SHIPPED:
+        return list(map(str, latsum.Summarizer.load(system).batch(list(rows.article))))
     file = project / "data" / "predict" / system / "seed-1" / "test.parquet"
     if system == "pointer_coverage":
         file = data / "pointer-coverage-outputs.parquet"

@@ -1,4 +1,4 @@
-"""Lay out the shipped model's corpus: tokenized splits, plus raw stories but for 1,000 held out.
+"""Lay out the corpus of `news`: tokenized splits, plus raw stories but for 1,000 held out.
 
 python -m benchmarks.news_corpus DATA OUTPUT
 

@@ -36,7 +36,7 @@ def run(*command: object) -> tuple[float, bytes]:
 def compare(stories: pd.DataFrame, file: Path) -> None:
     stories.to_json(file, orient="records", lines=True)
     stories[:1].to_json(first := file.with_stem("first"), orient="records", lines=True)
-    for model in ("lead3", "shipped"):
+    for model in ("lead3", "news", "general"):
         command = *LATSUM, "summarize", "--model", model, "--format", "jsonl"
         (start, _), (seconds, output) = run(*command, first), run(*command, file)
         summaries = [json.loads(line)["summary"] for line in output.splitlines()]

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
 from numbers import Real
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, Self, TypeGuard, overload
@@ -14,7 +13,7 @@ from latsum.errors import LatsumError
 from latsum.input_file import read_input_file
 from latsum.models.extractive.choosers import NamedModel
 from latsum.models.extractive.choosing import Length
-from latsum.summarizing import BATCH_DOCUMENTS, InputText, in_language, language_of, summarize
+from latsum.summarizing import InputText, summarize
 from latsum.summary import Summary
 
 if TYPE_CHECKING:
@@ -28,8 +27,11 @@ class Summarizer:
     document's sentences. With none, the model chooses.
     """
 
-    def __init__(self, model: NamedModel, sentence_per_line: bool | None = None) -> None:
+    def __init__(
+        self, model: NamedModel, sentence_per_line: bool | None = None, all_sentences: bool = False
+    ) -> None:
         self._model, self._sentence_per_line = model, sentence_per_line
+        self._all_sentences = all_sentences
 
     @classmethod
     def load(
@@ -41,19 +43,20 @@ class Summarizer:
         trigram_blocking: bool = False,
         model_class: type | None = None,
         abbreviations: str | Iterable[str] = (),
+        all_sentences: bool = False,
     ) -> Self:
-        """`model` is a model's folder, or shipped (the default), leadN, lexrank or textrank.
+        """`model` is a model's folder, or general (the default), news, leadN, lexrank or textrank.
 
         A trained model remembers its language, and whether each line is a sentence. Otherwise,
-        with no `language`, each call finds it in its texts. A model of your own needs its class,
+        with no `language`, it is found in each text. A model of your own needs its class,
         `model_class`, since a folder never runs code. `abbreviations` add to the model's.
         """
         switches = {"sentence_per_line": sentence_per_line, "trigram_blocking": trigram_blocking}
-        for name, value in switches.items():
+        for name, value in (switches | {"all_sentences": all_sentences}).items():
             if not isinstance(value, int | np.bool_ | None):
                 raise LatsumError(f"{name} must be True or False, not {value!r}.")
         named = NamedModel(model, language, bool(trigram_blocking), model_class, abbreviations)
-        return cls(named, sentence_per_line)
+        return cls(named, sentence_per_line, bool(all_sentences))
 
     def __call__(
         self,
@@ -86,9 +89,9 @@ class Summarizer:
         """Each text's summary, in order, holding only a few texts at a time.
 
         A text is a string, a list of sentences, a file's `Path`, or a missing value such as None
-        or NaN. The language is found in the first few.
+        or NaN.
         """
-        return self._run(_sources(texts), Length(sentences, words, ratio), judged=BATCH_DOCUMENTS)
+        return self._run(_sources(texts), Length(sentences, words, ratio))
 
     @overload
     def batch(self, texts: "pd.Series[Any]", **length: Any) -> "pd.Series[Any]": ...
@@ -105,16 +108,11 @@ class Summarizer:
             return summaries
         return sys.modules["pandas"].Series(summaries, texts.index, dtype=object, name="summary")
 
-    def _run(
-        self, sources: Iterable[InputText], length: Length, judged: int | None = None
-    ) -> Iterator[Summary]:
-        """The first `judged` texts, or all, give the language."""
-        rest, given = iter(sources), self._model.language
-        opening = [] if given else list(islice(rest, judged))
-        language = given or language_of(opening)
-        texts = in_language(chain(opening, rest), language, is_given=bool(given))
-        for _, summary in summarize(texts, self._model, length, self._sentence_per_line):
-            yield summary
+    def _run(self, sources: Iterable[InputText], length: Length) -> Iterator[Summary]:
+        results = summarize(
+            sources, self._model, length, self._sentence_per_line, all_sentences=self._all_sentences
+        )
+        return (summary for _, summary in results)
 
 
 def _sources(texts: Any) -> Iterator[InputText]:

@@ -16,7 +16,7 @@ from latsum.structure.document import StructuredDocument
 from latsum.structure.plain import read_text
 from latsum.summary import Sentence, Summary
 from latsum.text.characters import has_word
-from latsum.text.detection import detect_language, is_foreign, sample_of
+from latsum.text.detection import language_of_one
 from latsum.text.scripts import is_mostly_discarded, is_unspaced_alphabet
 from latsum.text.structured import Split, most_words, split_document
 from latsum.text.tokenize import is_tokenized
@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 BATCH_DOCUMENTS = 32
 BATCH_CHARACTERS = 400_000  # with each document padded to the longest, as a model may pad them
 _WARNINGS_NAMED = 10
-_TEXTS_JUDGED = 50
 
 _BLANK = "there is no text, so the summary is empty."
 _NO_ENDS = "no sentence ends were found in a long run of words, which counts as one sentence."
@@ -53,31 +52,14 @@ class InputText:
 _Input = TypeVar("_Input", bound=InputText)
 
 
-def language_of(sources: Iterable[InputText]) -> str:
-    """One language for a whole file, from texts all through it, with only those in memory."""
-    sample: list[str] = []
-    step = 1
-    for number, source in enumerate(source for source in sources if has_word(source.text)):
-        if number % step == 0:
-            sample.append(sample_of([source.text]))
-            if len(sample) == 2 * _TEXTS_JUDGED:
-                sample, step = sample[::2], 2 * step
-    return detect_language(sample)
-
-
-def in_language(sources: Iterable[_Input], language: str, *, is_given: bool) -> Iterator[_Input]:
-    """A language that was found gives way for a text that English would lose the letters of."""
-    for source in sources:
-        is_stray = not is_given and language == "en" and is_foreign([source.text])
-        yield replace(source, language=detect_language([source.text]) if is_stray else language)
-
-
 def summarize(
     sources: Iterable[_Input],
     model: NamedModel,
     length: Length,
     sentence_per_line: bool | None,
     skip: Callable[[LatsumError], None] | None = None,
+    *,
+    all_sentences: bool = False,
 ) -> Iterator[tuple[_Input, Summary]]:
     """Each source, with the language that the model read it in, and its summary, in order.
 
@@ -92,7 +74,7 @@ def summarize(
         return (model.sentence_per_line and "\n" in source.text.strip()) or None
 
     warned: Counter[str] = Counter()
-    for batch in _batches(sources):
+    for batch in _batches(_in_their_languages(sources, model.language)):
         chooser = model.chooser(batch[0].language)
         readings = []
         for source in batch:
@@ -109,9 +91,10 @@ def summarize(
             if reading:
                 choice = next(choices)
                 warnings = _warnings(source.text, reading.document, choice, chooser, length)
-                summary = _summary(reading, choice, warnings)
+                summary = _summary(reading, choice, warnings, all_sentences)
             else:
                 summary = Summary.of([], {}, [_BLANK], source.text)
+                summary.all_sentences = () if all_sentences else None
             warned.update(summary.warnings)
             for warning in summary.warnings:
                 if warned[warning] <= _WARNINGS_NAMED:
@@ -120,6 +103,13 @@ def summarize(
     for warning, count in warned.items():
         if count > _WARNINGS_NAMED:
             logger.warning("In %s more documents, %s", f"{count - _WARNINGS_NAMED:,}", warning)
+
+
+def _in_their_languages(sources: Iterable[_Input], given: str | None) -> Iterator[_Input]:
+    language = "en"
+    for source in sources:
+        language = given or language_of_one(source.text, otherwise=language)
+        yield replace(source, language=language)
 
 
 def _batches(sources: Iterable[_Input]) -> Iterator[list[_Input]]:
@@ -154,7 +144,6 @@ def _read(
     structure = source.structure or read_text(source.text)
     split = split_document(
         structure,
-        # Judged on this text alone, so that its summary does not depend on its neighbours.
         tokenized=is_tokenized([source.text]),
         language=source.language,
         sentence_per_line=source.is_list or by_line,
@@ -166,7 +155,7 @@ def _read(
     return _Reading(structure, split, document)
 
 
-def _summary(reading: _Reading, choice: Choice, warnings: Iterable[str]) -> Summary:
+def _summary(reading: _Reading, choice: Choice, warnings: Iterable[str], is_whole: bool) -> Summary:
     structure, split, _ = reading
 
     def sentence(pick: int) -> Sentence:
@@ -175,7 +164,10 @@ def _summary(reading: _Reading, choice: Choice, warnings: Iterable[str]) -> Summ
         return Sentence(structure.text[start:end], start, end, float(choice.scores[pick]), *place)
 
     sentences, lines = map(sentence, choice.picks), (split.originals[n] for n in choice.picks)
-    return Summary.of(sentences, choice.expected_words, warnings, structure.text, lines)
+    summary = Summary.of(sentences, choice.expected_words, warnings, structure.text, lines)
+    if is_whole:
+        summary.all_sentences = tuple(map(sentence, range(len(split.spans))))
+    return summary
 
 
 def _warnings(

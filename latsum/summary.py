@@ -19,6 +19,7 @@ class Summary(str):
     """The chosen sentences, one a line. It is a string, so that it can go wherever text can."""
 
     sentences: tuple[Sentence, ...]
+    all_sentences: tuple[Sentence, ...] | None = None  # chosen or not, if they were asked for
     expected_words: Mapping[str, float]  # stems, each with the chance that a person would use it
     warnings: tuple[str, ...]
     document: str  # the text that was read

@@ -1,10 +1,12 @@
-"""Where the model that comes with latsum lies."""
+"""Where the models that come with latsum lie."""
 
 from pathlib import Path
 
 from latsum import errors
 
 # In a checkout, this file lies outside the package's own folder.
-SHIPPED = Path(errors.__file__).parent / "shipped"
-# For the stages that read it.
-SHIPPED_FILES = ("shipped/*.json", "shipped/*.safetensors")
+_FOLDER = Path(errors.__file__).parent / "shipped"
+SHIPPED = {"shipped": _FOLDER / "general", **{name: _FOLDER / name for name in ("general", "news")}}
+FREQUENCIES = _FOLDER / "frequencies.zip"
+# For the stages that read them.
+SHIPPED_FILES = ("shipped/*/*.json", "shipped/*/*.safetensors", "shipped/*.zip")

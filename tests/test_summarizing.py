@@ -242,3 +242,14 @@ def test_what_a_model_cannot_read_is_warned_about(summarize, save_extractor):
     assert "trained on English" in summarize("--model", save_extractor(), stdin=russian).stderr
     assert "told to read it" in summarize("--language=en", stdin=russian).stderr
     assert "without spaces" in summarize(stdin="ปั๊มเสียเมื่อวันจันทร์ ช่างมาซ่อม").stderr
+
+
+def test_each_text_is_read_in_its_own_language_whatever_its_neighbours():
+    texts, summarizer = [" ".join(GERMAN), DOC, "水泵周一坏了。工人换了密封圈。"], Summarizer.load()
+    alone = [summarizer(text, sentences=9).sentences for text in texts]
+    for first in range(3):
+        found = summarizer.batch([texts[first]] * 40 + texts, sentences=9)[-3:]
+        assert [[each[:3] for each in summary.sentences] for summary in found] == [
+            [each[:3] for each in sentences] for sentences in alone
+        ]
+        assert found[1].sentences[0].score == pytest.approx(alone[1][0].score, rel=1e-3)

@@ -1,10 +1,10 @@
 """Choose the set of sentences with the best expected ROUGE-1 plus ROUGE-2.
 
-Repetition and length need no rule: a word already covered earns little, and still costs its place.
+A word already covered earns little, and still costs its place. A few sentences are chosen among
+all their subsets. More are added greedily, and a budget's last words are again tried every way.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -12,102 +12,203 @@ from typing import NamedTuple
 
 import numpy as np
 
+from latsum.models.expect.coherence import LEANING_COST, TWINS, scraps, supports
+from latsum.models.expect.forecast import Forecast
+from latsum.models.expect.growing import GrowingSummary
 from latsum.models.expect.settings import Decoding
 from latsum.models.extractive.choosing import Document, Length, trigrams
 
-COUNTS = 3  # a stem's probabilities are for at least 1, 2 and 3 uses
-BLOCKED = 100.0  # outweighs any ROUGE, so trigram blocking gives way only where nothing is left
+BLOCKED = 100.0  # outweighs any ROUGE, so a rule gives way only where nothing else is left
+FULL = 0.9  # of a budget
+UNFILLED_COST = 0.1  # the share of its worth that a summary loses by leaving more unused
+EXTRACT_TO_REFERENCE = 1.3  # an extract needs so many times the words to say the same
 
-
-@dataclass(frozen=True)
-class Forecast:
-    # For each word of the document, the number of its sentence, its stem and its pair.
-    sentence_of: np.ndarray
-    stem_of: np.ndarray
-    pair_of: np.ndarray
-
-    stems: np.ndarray  # [stems, COUNTS]
-    pairs: np.ndarray  # P(the reference holds the pair)
-    sentences: np.ndarray  # P(the oracle picks the sentence)
-    reference_words: float
-
-    def hits(self, stems: np.ndarray, uses: np.ndarray) -> np.ndarray:
-        """The expected matches of each stem in a summary that uses it so often.
-
-        This is P(≥1) + ... + P(≥uses). Past COUNTS, the probabilities fall at their last rate.
-        """
-        chances = self.stems[stems].astype(float)
-        counted = (chances * (uses[..., None] > np.arange(COUNTS))).sum(axis=-1)
-        rate = (chances[..., -1] / (chances[..., -2] + 1e-9)).clip(0, 0.99)
-        further = rate * (1 - rate ** (uses - COUNTS).clip(0)) / (1 - rate)
-        total: np.ndarray = counted + chances[..., -1] * further
-        return total
-
-    def rouge(self, hits: np.ndarray, words: np.ndarray) -> np.ndarray:
-        """Expected ROUGE F, with the reference's length taken as known."""
-        return np.asarray(2 * hits / (words + self.reference_words))
-
-
+MOST_SUBSETS = 2000
+MOST_TRIED = 8  # sentences in a subset
+_FEW = 4  # sentences
+_FEW_WORDS = 80  # of a reference
+_LAST_CANDIDATES = 14
 # Each round reads every word, so after so many picks a round takes one sentence more.
 _PICKS_BEFORE_HASTE = 64
-_PASSES = 2
 _USUAL_ROUGE = 0.5  # ROUGE-1 plus ROUGE-2
 
 
-def greedy(
-    forecast: Forecast, document: Document, sizes: range, budget: int | None, blocking: bool
+def decode(
+    forecast: Forecast, document: Document, length: Length, settings: Decoding, blocking: bool
 ) -> list[int]:
-    """Fill a budget of words; with none, keep the best size.
+    """The picks, in document order."""
+    eligible = np.flatnonzero(document.eligible)
+    word_counts = np.array(document.word_counts)[eligible]
+    if length.words and length.words >= word_counts.sum():
+        return list(eligible.tolist())
+    count = length.sentence_count(len(eligible))
+    if wanted := length.words or (count and count * float(word_counts.mean())):
+        forecast = forecast.told(wanted / EXTRACT_TO_REFERENCE)
+    search = Search(forecast, document, blocking, settings.readable)
+    if length.words:
+        return search.greedy(range(1, len(eligible) + 1), length.words)
 
-    A sentence raises the final F only if its hits pass F / 2 for each of its words. So each pass
-    charges that price, at the F of the pass before (Dinkelbach's method).
-    """
-    passes = [_grown(forecast, document, sizes, budget, blocking, _USUAL_ROUGE / 2)]
-    for _ in range(_PASSES - 1):
-        passes.append(_grown(forecast, document, sizes, budget, blocking, max(passes).rouge / 2))
-    return max(passes).picks
+    most = count or settings.most_sentences
+    fewest = min(count or settings.fewest_sentences, len(eligible))
+    sizes = range(fewest, min(most or len(eligible), len(eligible)) + 1)
+    if most:
+        return search.among_likeliest(sizes, settings.candidates) or search.greedy(sizes)
+    if forecast.reference_words <= _FEW_WORDS and fewest <= _FEW:
+        few = sizes[: _FEW + 1 - fewest]
+
+        def is_short(picks: list[int]) -> bool:
+            return sum(document.word_counts[pick] for pick in picks) < forecast.reference_words
+
+        picks = search.among_likeliest(few, settings.candidates)
+        if len(picks) == 1 and is_short(picks) and few[1:]:  # too much to stake on one sentence
+            picks = search.among_likeliest(few[1:], settings.candidates)
+        if picks and not (len(picks) == _FEW and is_short(picks)):
+            return picks
+    return search.greedy(sizes, most_words=1.5 * forecast.reference_words)
 
 
 class _Pass(NamedTuple):
-    value: float  # its ROUGE, less the penalty for blocked sentences
+    value: float  # its ROUGE, less what the rules cost it
     rouge: float
     picks: list[int]
 
 
-def _grown(
-    forecast: Forecast,
-    document: Document,
-    sizes: range,
-    budget: int | None,
-    blocking: bool,
-    price: float,
-) -> _Pass:
-    summary = _GrowingSummary(forecast)
-    is_open, word_counts = np.array(document.eligible), np.array(document.word_counts)
-    repeats = _Repeats(document.sentences, blocking)
-    room, penalty = budget or math.inf, 0.0
-    picks: list[int] = []
-    best_value, best_rouge, best_size = -math.inf, 0.0, 0
-    while len(picks) < sizes[-1] and np.any(fits := is_open & (word_counts <= room)):
-        fresh = fits & ~repeats.is_blocked
-        gives_way = not fresh.any()
-        choices = np.flatnonzero(fits if gives_way else fresh)
-        haste = min(1 + len(picks) // _PICKS_BEFORE_HASTE, sizes[-1] - len(picks))
-        profits = (summary.gains() - price * summary.lengths)[choices]
-        before = len(picks)
-        for pick in choices[_highest(profits, haste)].tolist():
-            if word_counts[pick] <= room and (gives_way or not repeats.is_blocked[pick]):
-                picks.append(pick)
-                is_open[pick], room = False, room - word_counts[pick]
-                repeats.block_those_of(pick)
-                penalty += BLOCKED * gives_way
-        summary.add(picks[before:])
-        if budget or (len(picks) in sizes and summary.rouge - penalty > best_value):
-            best_value, best_rouge, best_size = summary.rouge - penalty, summary.rouge, len(picks)
-    if not picks:  # nothing fits the budget
-        alone = forecast.rouge(summary.gains(), summary.lengths)
-        return _Pass(0, 0, [int(np.where(is_open, alone, -1).argmax())])
-    return _Pass(best_value, best_rouge, sorted(picks[:best_size]))
+@dataclass(frozen=True)
+class Search:
+    forecast: Forecast
+    document: Document
+    blocking: bool = False  # no trigram comes twice
+    readable: bool = False  # no scraps and no twins, and few sentences that lean on a missing one
+
+    def among_likeliest(self, sizes: range, candidates: int) -> list[int]:
+        """The best subset of the oracle's likeliest sentences. Empty if there are too many."""
+        eligible = np.flatnonzero(self.document.eligible)
+        scores = self.forecast.sentences - (scraps(self.document) if self.readable else 0)
+        likeliest = np.argsort(-scores[eligible], kind="stable")
+        tried = np.sort(eligible[likeliest[: max(candidates, 2 * sizes[-1])]])
+        if sizes[-1] > MOST_TRIED or sum(math.comb(len(tried), n) for n in sizes) > MOST_SUBSETS:
+            return []
+        picks, value = self._best_subset(tried, sizes)
+        # Further down there may be a sentence that breaks no rule.
+        return [] if self.readable and value < 0 and len(tried) < len(eligible) else picks
+
+    def greedy(
+        self, sizes: range, budget: int | None = None, most_words: float = math.inf
+    ) -> list[int]:
+        """Fill a budget of words; with none, keep the best size.
+
+        A sentence raises the final F only if its hits pass F / 2 for each of its words. So a
+        second pass charges that price, at the F of the first (Dinkelbach's method).
+        """
+        summary = GrowingSummary(self.forecast, self.document, self.blocking, self.readable)
+        first = self._grown(summary.copy(), sizes, budget, most_words, _USUAL_ROUGE / 2)
+        return max(first, self._grown(summary, sizes, budget, most_words, first.rouge / 2)).picks
+
+    def _grown(
+        self,
+        summary: GrowingSummary,
+        sizes: range,
+        budget: int | None,
+        most_words: float,
+        price: float,
+    ) -> _Pass:
+        word_counts = np.array(self.document.word_counts)
+        is_scrap = scraps(self.document) & (self.readable or budget is not None)
+        room, penalty, best = budget or math.inf, 0.0, _Pass(-math.inf, 0, [])
+        while len(summary.picks) < sizes[-1] and np.any(
+            fits := summary.is_open & (word_counts <= room)
+        ):
+            fresh = fits & ~is_scrap & ~summary.is_twin & ~summary.repeats
+            if gives_way := not fresh.any():
+                # A budget is not worth padding for.
+                fresh = fits & ~is_scrap & ~summary.is_twin if budget and summary.picks else fits
+            if not fresh.any() or (len(summary.picks) in sizes and summary.words > most_words):
+                break
+            choices = np.flatnonzero(fresh)
+            profits = (summary.worths() - price * summary.lengths)[choices]
+            last = np.sort(choices[_highest(profits, _LAST_CANDIDATES)])
+            if budget and room <= (_FEW - 1) * word_counts[last].mean():
+                picks = self._best_subset(last, range(1, _FEW + 1), summary, budget)[0]
+                summary.add(picks)
+            else:
+                haste = 1 + len(summary.picks) // _PICKS_BEFORE_HASTE
+                count = min(haste, sizes[-1] - len(summary.picks))
+                picks = summary.add_fitting(choices[_highest(profits, count)], room, gives_way)
+            room -= word_counts[picks].sum()
+            penalty += BLOCKED * gives_way * len(picks)
+            value = summary.value - penalty
+            if budget:
+                value *= 1 - UNFILLED_COST * (room > (1 - FULL) * budget and value > 0)
+            if budget or (len(summary.picks) in sizes and value > best.value):
+                best = _Pass(value, summary.rouge, list(summary.picks))
+        if not best.picks:  # nothing fits the budget
+            alone = self.forecast.rouge(summary.worths(), summary.lengths)
+            return _Pass(0, 0, [int(np.where(summary.is_open, alone, -1).argmax())])
+        return best._replace(picks=sorted(best.picks))
+
+    def _best_subset(
+        self,
+        candidates: np.ndarray,
+        sizes: range,
+        summary: GrowingSummary | None = None,
+        budget: int | None = None,
+    ) -> tuple[list[int], float]:
+        """To stand alone, or to follow `summary` within the budget."""
+        forecast, document = self.forecast, self.document
+        subsets = _subsets(len(candidates), sizes)
+        if summary and budget:
+            word_counts = np.array(document.word_counts)
+            used = word_counts[summary.picks].sum() + subsets @ word_counts[candidates]
+            subsets, used = subsets[used <= budget], used[used <= budget]
+        stem_uses, pair_uses = (
+            _uses(forecast, candidates, of_word) for of_word in (forecast.stem_of, forecast.pair_of)
+        )
+        said = summary.stem_uses if summary else np.zeros(len(forecast.stems), int)
+        pairs = summary.unsaid_pairs if summary else forecast.pairs
+
+        # What only one candidate holds simply adds up. The few others are counted for each subset.
+        holds = stem_uses > 0
+        holders = holds.sum(axis=0)
+        lone, shared = np.flatnonzero(holders == 1), np.flatnonzero(holders > 1)
+        own = forecast.gains(lone, said, stem_uses[:, lone].sum(axis=0)) @ holds[:, lone].T
+        uses = (subsets @ stem_uses[:, shared]).astype(int)
+        earned = forecast.gains(shared, said, np.arange(uses.max(initial=0) + 1)[:, None])
+        hits = earned[uses, np.arange(len(shared))].sum(axis=1)
+        is_shared = np.count_nonzero(pair_uses, axis=0) > 1
+        own += (pair_uses > 0) @ (pairs * ~is_shared)
+        hits += subsets @ own + (subsets @ pair_uses[:, is_shared] > 0) @ pairs[is_shared]
+
+        words = subsets @ stem_uses.sum(axis=1)
+        clashes = np.zeros((len(candidates), len(candidates)), bool)
+        if self.readable:
+            alone = own + holds[:, shared] @ earned[min(1, len(earned) - 1)]
+            hits -= LEANING_COST * self._leaning(subsets, candidates, summary) @ alone
+            stems, common = holds.sum(axis=1), holds[:, shared].astype(np.float32)
+            clashes |= np.triu(common @ common.T > TWINS * np.minimum.outer(stems, stems), 1)
+            np.fill_diagonal(clashes, scraps(document)[candidates])
+        if self.blocking:
+            own_trigrams = [trigrams(document.sentences[candidate]) for candidate in candidates]
+            clashes |= np.triu([[bool(a & b) for a in own_trigrams] for b in own_trigrams], 1)
+        if summary:
+            hits, words = hits + summary.hits, words + summary.words
+        values = forecast.rouge(hits, words)
+        if summary and budget:
+            values *= 1 - UNFILLED_COST * (used < FULL * budget)
+        if clashes.any():
+            values -= BLOCKED * (subsets @ clashes * subsets).sum(axis=1)
+        return candidates[subsets[values.argmax()] > 0].tolist(), float(values.max())
+
+    def _leaning(
+        self, subsets: np.ndarray, candidates: np.ndarray, summary: GrowingSummary | None
+    ) -> np.ndarray:
+        """[subsets, candidates], with 1 for a member that lacks what it points at."""
+        firsts = supports(self.document, candidates.tolist())
+        leans = summary.leans[candidates] if summary else firsts != candidates
+        explains = (
+            (firsts >= 0) & (firsts <= candidates[:, None]) & (candidates[:, None] < candidates)
+        )
+        lacking: np.ndarray = subsets * leans * (subsets @ explains == 0)
+        return lacking
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:
@@ -115,141 +216,6 @@ def _highest(values: np.ndarray, count: int) -> np.ndarray:
     rank = -min(count, len(values))
     places = np.flatnonzero(values >= np.partition(values, rank)[rank])
     return places[np.argsort(-values[places], kind="stable")[:count]]
-
-
-class _Repeats:
-    """Which sentences repeat a trigram of a chosen one."""
-
-    def __init__(self, sentences: Sequence[str], blocking: bool) -> None:
-        self.is_blocked = np.zeros(len(sentences), bool)
-        self._sentences = sentences
-        self._holders: dict[int, list[int]] = {}  # by hash, which is smaller than the words
-        for number, sentence in enumerate(sentences if blocking else []):
-            for trigram in trigrams(sentence):
-                self._holders.setdefault(hash(trigram), []).append(number)
-
-    def block_those_of(self, pick: int) -> None:
-        for trigram in trigrams(self._sentences[pick]) if self._holders else ():
-            for holder in self._holders.pop(hash(trigram), ()):
-                self.is_blocked[holder] = True
-
-
-class _GrowingSummary:
-    def __init__(self, forecast: Forecast) -> None:
-        self.forecast, self.hits, self.words = forecast, 0.0, 0
-        self.stem_uses = np.zeros(len(forecast.stems), int)
-        self.unsaid_pairs = forecast.pairs.astype(float)
-        self.lengths = np.bincount(forecast.sentence_of, minlength=len(forecast.sentences))
-        self.first_words = self.lengths.cumsum() - self.lengths
-        pair_sentences, pairs, _ = _distinct(forecast.sentence_of, forecast.pair_of)
-        self.pairs = _BySentence(pair_sentences, pairs, len(self.lengths))
-        # Sentences that use a stem equally often gain the same from it, so each such offer of a
-        # stem is valued once, and again only when the summary takes that stem.
-        stem_sentences, stems, uses = _distinct(forecast.sentence_of, forecast.stem_of)
-        keys, offers = np.unique(stems << 32 | uses, return_inverse=True)
-        self.offers = _BySentence(stem_sentences, offers, len(self.lengths))
-        self.offered_stems, self.offered_uses = keys >> 32, keys % 2**32
-        self.offer_gains = forecast.hits(self.offered_stems, self.offered_uses)
-
-    @property
-    def rouge(self) -> float:
-        return float(self.forecast.rouge(np.array(self.hits), np.array(self.words)))
-
-    def gains(self) -> np.ndarray:
-        """The expected hits that each sentence would add."""
-        gains: np.ndarray = self.offers.sums(self.offer_gains) + self.pairs.sums(self.unsaid_pairs)
-        return gains
-
-    def add(self, sentences: Sequence[int]) -> None:
-        words = np.concatenate(
-            [self.first_words[n] + np.arange(self.lengths[n]) for n in sentences]
-        )
-        stems, uses = np.unique(self.forecast.stem_of[words], return_counts=True)
-        pairs = np.unique(self.forecast.pair_of[words])
-        self.hits += self._gains(stems, uses).sum() + self.unsaid_pairs[pairs].sum()
-        self.words += len(words)
-        self.stem_uses[stems] += uses
-        self.unsaid_pairs[pairs] = 0
-        is_taken = np.zeros(len(self.stem_uses), bool)
-        is_taken[stems] = True
-        stale = np.flatnonzero(is_taken[self.offered_stems])
-        self.offer_gains[stale] = self._gains(self.offered_stems[stale], self.offered_uses[stale])
-
-    def _gains(self, stems: np.ndarray, uses: np.ndarray) -> np.ndarray:
-        before, hits = self.stem_uses[stems], self.forecast.hits
-        gains: np.ndarray = hits(stems, before + uses) - hits(stems, before)
-        return gains
-
-
-class _BySentence:
-    """The items that each sentence holds, given in the order of the sentences."""
-
-    def __init__(self, sentences: np.ndarray, items: np.ndarray, sentence_count: int) -> None:
-        self._items, self._count = items, sentence_count
-        self._holders, self._starts = np.unique(sentences, return_index=True)
-
-    def sums(self, values: np.ndarray) -> np.ndarray:
-        sums = np.zeros(self._count)
-        sums[self._holders] = np.add.reduceat(values.take(self._items), self._starts)
-        return sums
-
-
-def _distinct(sentence_of: np.ndarray, of_word: np.ndarray) -> np.ndarray:
-    keys, uses = np.unique(sentence_of << 32 | of_word, return_counts=True)
-    return np.stack([keys >> 32, keys % 2**32, uses])
-
-
-MOST_SUBSETS = 2000
-MOST_TRIED = 8  # sentences in a subset
-
-
-def decode(
-    forecast: Forecast, document: Document, length: Length, settings: Decoding, blocking: bool
-) -> list[int]:
-    """The picks, in document order. Every subset is tried where they are few enough."""
-    eligible = np.flatnonzero(document.eligible)
-    if length.words:
-        budget = min(length.words, sum(document.word_counts))  # which NumPy can hold
-        return greedy(forecast, document, range(1, len(eligible) + 1), budget, blocking)
-    count = length.sentence_count(len(eligible))
-    fewest, most = count or settings.fewest_sentences, count or settings.most_sentences
-    sizes = range(min(fewest, len(eligible)), min(most, len(eligible)) + 1)
-    likeliest = np.argsort(-forecast.sentences[eligible], kind="stable")
-    candidates = eligible[likeliest[: max(settings.candidates, 2 * sizes[-1])]]
-    if (
-        sizes[-1] <= MOST_TRIED
-        and sum(math.comb(len(candidates), size) for size in sizes) <= MOST_SUBSETS
-    ):
-        return exhaustive(forecast, document, np.sort(candidates), sizes, blocking)
-    return greedy(forecast, document, sizes, None, blocking)
-
-
-def exhaustive(
-    forecast: Forecast, document: Document, candidates: np.ndarray, sizes: range, blocking: bool
-) -> list[int]:
-    subsets = _subsets(len(candidates), sizes)
-    stem_uses, pair_uses = (
-        _uses(forecast, candidates, of_word) for of_word in (forecast.stem_of, forecast.pair_of)
-    )
-    # What only one candidate holds simply adds up. The few others are counted for each subset.
-    holders = np.count_nonzero(stem_uses, axis=0)
-    lone, shared = np.flatnonzero(holders == 1), np.flatnonzero(holders > 1)
-    own = forecast.hits(lone, stem_uses[:, lone].sum(axis=0)) @ (stem_uses[:, lone] > 0).T
-    uses = (subsets @ stem_uses[:, shared]).astype(int)
-    earned = forecast.hits(shared, np.arange(uses.max(initial=0) + 1)[:, None])
-    hits = earned[uses, np.arange(len(shared))].sum(axis=1)
-
-    is_shared = np.count_nonzero(pair_uses, axis=0) > 1
-    own += (pair_uses > 0) @ (forecast.pairs * ~is_shared)
-    hits += subsets @ own + (subsets @ pair_uses[:, is_shared] > 0) @ forecast.pairs[is_shared]
-
-    values = forecast.rouge(hits, subsets @ stem_uses.sum(axis=1))
-    if blocking:
-        said = [trigrams(document.sentences[candidate]) for candidate in candidates]
-        clashes = np.triu([[not a.isdisjoint(b) for a in said] for b in said], 1)
-        values -= BLOCKED * (subsets @ clashes * subsets).sum(axis=1)
-    picks: list[int] = candidates[subsets[values.argmax()] > 0].tolist()
-    return picks
 
 
 @cache

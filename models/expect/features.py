@@ -16,6 +16,7 @@ from latsum.models.expect.lexicon import (
     WORD_KINDS,
     stem_ids,
 )
+from latsum.models.expect.outline import Outline
 
 
 class Groups(NamedTuple):
@@ -49,10 +50,28 @@ class Groups(NamedTuple):
         return np.asarray(self.members[self.starts + self.sizes - 1])
 
 
+class Encoded(NamedTuple):
+    """One document."""
+
+    codes: np.ndarray
+    outline: Outline | None = None  # for a network that reads structure
+
+
+class Headings(NamedTuple):
+    """Each run of headings, with an empty one first for the sentences that stand under none."""
+
+    words: np.ndarray  # the numbers of their words
+    runs: Groups  # of those words
+    of_sentence: np.ndarray
+    name_word: np.ndarray  # whether a heading of its document holds each word's stem
+
+
 class Reading:
     """A word's pair is itself and the next word of its sentence. A last word's pair is not real."""
 
-    def __init__(self, documents: Sequence[np.ndarray]) -> None:
+    def __init__(self, encoded: Sequence[Encoded]) -> None:
+        documents = [each.codes for each in encoded]
+        self._outlines = [each.outline for each in encoded if each.outline]
         self.codes = np.concatenate(documents)
         self.places = np.flatnonzero(self.codes >> KIND_BITS != NO_STEM)  # of the words in `codes`
         self.stem_ids = stem_ids(self.codes)
@@ -74,6 +93,22 @@ class Reading:
         following = np.where(self.has_next, np.roll(phrases.of_word, -1) + 1, 0)
         return Groups.by(self.stems.of_word << 32 | following)
 
+    def outline(self) -> np.ndarray:
+        return np.concatenate([outline.features for outline in self._outlines])
+
+    def headings(self) -> Headings:
+        is_heading = np.concatenate([outline.is_heading for outline in self._outlines])
+        firsts = self.sentence_counts.cumsum() - self.sentence_counts
+        opens = is_heading & ~np.roll(is_heading, 1)
+        opens[firsts] = is_heading[firsts]
+        runs = opens.cumsum()
+        of_sentence = runs * (runs > np.repeat((runs - opens)[firsts], self.sentence_counts))
+        words = np.flatnonzero(is_heading[self.sentences.of_word])
+        sizes = np.bincount(runs[self.sentences.of_word[words]], minlength=runs[-1] + 1)
+        is_named = np.zeros(len(self.stems.sizes), bool)
+        is_named[self.stems.of_word[words]] = True
+        return Headings(words, Groups.in_runs(sizes), of_sentence, is_named[self.stems.of_word])
+
     def neighbourhoods(self, distance: int) -> Groups:
         """Three slots a word, grouped by who fills them: itself, and a word on either side.
 
@@ -84,6 +119,11 @@ class Reading:
         document = self.documents.of_word
         is_real = (document[near] == document[own]) & (abs(near - own) == distance)
         return Groups.by(np.where(is_real, near, own).ravel())
+
+
+def root_rule(document_words: np.ndarray) -> np.ndarray:
+    """A summary's log length, less a news story's. It grows about as the root of the document."""
+    return np.asarray((np.log(document_words.clip(1), dtype=np.float32) - 6.3) / 2)
 
 
 def _counts(places: np.ndarray, ends: np.ndarray) -> np.ndarray:

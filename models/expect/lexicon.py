@@ -2,35 +2,49 @@
 
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
 
+from latsum.models.expect.frequencies import BANDS, counted_bands, listed_bands
 from latsum.rouge.terms import stemmer, words
-from latsum.text.vocabulary import Vocabulary
+from latsum.text.vocabulary import UNKNOWN, Vocabulary
 
 # A code is `stem << KIND_BITS | kind`. The stem of a mark is NO_STEM.
 KIND_BITS = 5
 NO_STEM = 0
 _UNKNOWN_STEMS = 2**25  # hashed ids past the vocabulary, so that new names still differ
+_BANDED = 2**25 + 2**22  # from here on, a stem is known only by its band of frequency
 
 # Part of the model format: a new kind needs a new version.
 _MARKS = ("\n", "-", ",", ".", "``", "''", "`", "'", ":", "--", "(", ")", "?", "!", ";", "$")
 SENTENCE_END, HYPHEN = 0, 1
 OPENING_QUOTES, CLOSING_QUOTES = (4, 6), (5, 7)
 MARK_KINDS = len(_MARKS) + 1  # the last is for every other mark
+# Other scripts' marks, as the English ones that do the same work.
+_ALIKE = {",": "，、،", ".": "。।", "``": "「『", "''": "」』", "--": "—–", "?": "？؟"}
+_ALIKE |= {":": "：", "(": "（", ")": "）", "!": "！", ";": "；"}
+_ENGLISH_MARKS = {mark: kind for kind, mark in enumerate(_MARKS)}
+_ALL_MARKS = _ENGLISH_MARKS | {
+    other: _ENGLISH_MARKS[mark] for mark, others in _ALIKE.items() for other in others
+}
 _ENDINGS = ("ing", "ed", "ly", "s")
 _PLAIN, _OTHER_FORM, _NUMBER, _CLITIC = range(len(_ENDINGS), len(_ENDINGS) + 4)
 WORD_KINDS = _CLITIC + 1
 
 
 class Lexicon:
-    def __init__(self, stems: Vocabulary, language: str) -> None:
+    def __init__(self, stems: Vocabulary, language: str, generation: int = 1) -> None:
         """The first of `stems` is a placeholder, for NO_STEM."""
         self._stems = stems
         self._language, self._stem = language, stemmer(language)
+        self._marks = _ENGLISH_MARKS if generation == 1 else _ALL_MARKS
         self._token_codes = lru_cache(maxsize=2**17)(self._codes)
+
+    def for_document(self, sentences: Iterable[str]) -> "Lexicon":
+        return self
 
     def encode(self, sentences: Iterable[str]) -> np.ndarray:
         # A sentence at a time, since all of a long document's tokens would take far more memory.
@@ -41,12 +55,58 @@ class Lexicon:
         codes = array("i")
         for word in words(token, self._language):
             stem = self._stem(word)
-            known = self._stems.find(stem)
-            number = known or len(self._stems) + zlib.crc32(stem.encode()) % _UNKNOWN_STEMS
-            codes.extend([HYPHEN, number << KIND_BITS | _word_kind(token, word, stem)])
+            codes.extend([HYPHEN, self.number(stem) << KIND_BITS | self._kind(token, word, stem)])
         if token and not codes:
-            return array("i", [_MARKS.index(token) if token in _MARKS else len(_MARKS)]).tobytes()
+            return array("i", [self._marks.get(token, len(_MARKS))]).tobytes()
         return codes[1:].tobytes()
+
+    def number(self, stem: str) -> int:
+        return self._stems.find(stem) or self._unknown(stem)
+
+    def _unknown(self, stem: str) -> int:
+        return len(self._stems) + zlib.crc32(stem.encode()) % _UNKNOWN_STEMS
+
+    def _kind(self, token: str, word: str, stem: str) -> int:
+        """What stemming loses: a verb's tense says much about the sentence."""
+        if token.startswith("'") or token == "n't":
+            return _CLITIC
+        if word[0].isdigit():
+            return _NUMBER
+        if word == stem:
+            return _PLAIN
+        return next((kind for kind, end in enumerate(_ENDINGS) if word.endswith(end)), _OTHER_FORM)
+
+
+class StemFreeLexicon(Lexicon):
+    """It tells the network only how common each stem is, so all languages look alike."""
+
+    def __init__(
+        self, stems: Vocabulary, language: str, bands: Mapping[str, int] | None = None
+    ) -> None:
+        super().__init__(stems, language, generation=2)
+        self._counts_documents = bands is None and not listed_bands(language)
+        known = listed_bands(language) if bands is None else bands
+        self._banded = {stem: BANDS * row + band for row, (stem, band) in enumerate(known.items())}
+
+    def for_document(self, sentences: Iterable[str]) -> Lexicon:
+        """With no list for the language, the document's own counts stand in."""
+        if not self._counts_documents:
+            return self
+        spellings = (word for sentence in sentences for word in words(sentence, self._language))
+        bands = counted_bands(Counter(map(self._stem, spellings)))
+        return StemFreeLexicon(self._stems, self._language, bands)
+
+    def number(self, stem: str) -> int:
+        return _BANDED + self._banded[stem] if stem in self._banded else self._unknown(stem)
+
+    def _kind(self, token: str, word: str, stem: str) -> int:
+        return _NUMBER if word[0].isdigit() else _PLAIN
+
+
+def rows_of(ids: np.ndarray, stems: int) -> np.ndarray:
+    """In the network's tables, which hold so many stems and then the bands."""
+    unlisted = np.where(ids >= _BANDED, stems + (ids - _BANDED) % BANDS, UNKNOWN)
+    return np.where(ids < stems, ids, unlisted)
 
 
 def stem_ids(codes: np.ndarray) -> np.ndarray:
@@ -54,14 +114,3 @@ def stem_ids(codes: np.ndarray) -> np.ndarray:
     stems = codes >> KIND_BITS
     ids: np.ndarray = stems[stems != NO_STEM].astype(np.int64)
     return ids
-
-
-def _word_kind(token: str, word: str, stem: str) -> int:
-    """What stemming loses: a verb's tense says much about the sentence."""
-    if token.startswith("'") or token == "n't":
-        return _CLITIC
-    if word[0].isdigit():
-        return _NUMBER
-    if word == stem:
-        return _PLAIN
-    return next((kind for kind, end in enumerate(_ENDINGS) if word.endswith(end)), _OTHER_FORM)

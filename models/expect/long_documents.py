@@ -11,10 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from latsum.models.expect.decoding import COUNTS
 from latsum.models.expect.features import Reading, word_features
-from latsum.models.expect.network import Layer, Network, Outputs, normalized
-from latsum.models.nn.devices import device_of
+from latsum.models.expect.network import Layer, Network, Outputs, StructureLayout, normalized
+from latsum.models.nn.devices import device_of, moved
 from latsum.models.nn.layers import BiLSTM
 
 STRETCH = 2048  # words, stems or sentences
@@ -50,24 +49,15 @@ def forward_in_stretches(network: Network, reading: Reading) -> Outputs:
         words.heard.append(_Heard(layer, from_sentences, from_stems))
         contexts = [context]
 
-    sentences, stems, pairs = (
-        _Sums(groups.of_word, len(groups.sizes), width, device)
-        for groups, width in [
-            (reading.sentences, size),
-            (reading.stems, COUNTS),
-            (reading.pairs, 1),
-        ]
-    )
+    sentences = _Sums(reading.sentences.of_word, len(reading.sentences.sizes), size, device)
+    outputs = []
     for stretch, normal in words.in_stretches():
-        odds = network.word_odds(normal)
         sentences.add(stretch, normal)
-        stems.add(stretch, odds[:, :COUNTS])
-        pairs.add(stretch, odds[:, COUNTS:])
+        outputs.append(network.word_outputs(normal))
     return Outputs(
-        stems.totals.log(),
-        pairs.totals.log()[:, 0],
+        torch.cat(outputs) if outputs else network.word_outputs(context[:0, :size]),
         network.sentence_head(torch.cat([context, sentences.means()], dim=1))[:, 0],
-        network.usual_log_length + network.length_head(context).mean(dim=0),
+        network.length_head(context).mean(dim=0),
     )
 
 
@@ -95,6 +85,10 @@ class _Words:
             reading.stems.of_word
         ]
         self.heard: list[_Heard] = []
+        if network.structure:
+            structure = moved(StructureLayout.of(reading, stem_ids), self._device)
+            self._is_named = structure.is_named
+            self._from_structure = network.structure(structure, network.embedding)
 
     def in_stretches(self) -> Iterator[tuple[slice, Tensor]]:
         reach = 2 ** len(self.heard) - 1  # how far the layers together look to either side
@@ -115,6 +109,9 @@ class _Words:
             )
         )
         words: Tensor = network.from_features(features) + network.embedding(self._stem_ids[stem_of])
+        if network.structure:
+            words += self._is_named[stretch] * network.structure.named
+            words += self._from_structure.index_select(0, sentence_of)
         alone = torch.nonzero(stem_rows == _USED_ONCE)[:, 0]
         for depth, (layer, sentences, stems) in enumerate(self.heard):
             normal, distance = normalized(words), 2**depth

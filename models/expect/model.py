@@ -7,11 +7,13 @@ from typing import Self
 import numpy as np
 import torch
 
-from latsum.models.expect.decoding import Forecast, decode
-from latsum.models.expect.features import Groups, Reading
-from latsum.models.expect.lexicon import Lexicon
+from latsum.models.expect.decoding import decode
+from latsum.models.expect.features import Encoded, Groups, Reading
+from latsum.models.expect.forecast import Forecast
+from latsum.models.expect.lexicon import Lexicon, StemFreeLexicon
 from latsum.models.expect.long_documents import forward_in_stretches
 from latsum.models.expect.network import Network
+from latsum.models.expect.outline import Outline
 from latsum.models.expect.settings import ExpectSettings
 from latsum.models.extractive.choosing import Choice, Document, Length
 from latsum.models.nn.devices import device_of, moved
@@ -34,17 +36,24 @@ class Expect(StoredModel):
         super().__init__(vocabulary, settings)
         self.language, self.sentence_per_line = settings.language, settings.sentence_per_line
         self.abbreviations = settings.abbreviations
-        self.lexicon = Lexicon(vocabulary, settings.language)
+        self.lexicon = Lexicon(vocabulary, settings.language, settings.generation)
         self.network = Network(len(vocabulary), settings)
 
     def in_language(self, language: str) -> Self:
-        """The same network over another language's words, most of which are new names to it."""
-        other = copy(self)
-        other.language, other.lexicon = language, Lexicon(self.vocabulary, language)
+        """The same network over another language. To the first generation its words are names."""
+        if language == self.language:
+            return self
+        other, kind = copy(self), Lexicon if self.settings.generation == 1 else StemFreeLexicon
+        other.language, other.lexicon = language, kind(self.vocabulary, language)
         return other
 
+    def encode(self, document: Document, lexicon: Lexicon | None = None) -> Encoded:
+        outline = Outline.of(document) if self.settings.generation > 1 else None
+        lexicon = lexicon or self.lexicon.for_document(document.sentences)
+        return Encoded(lexicon.encode(document.sentences), outline)
+
     def choose(self, documents: Sequence[Document], length: Length) -> list[Choice]:
-        forecasts = self.forecast([self.lexicon.encode(each.sentences) for each in documents])
+        forecasts = self.forecast(documents)
         choices, stem = [], stemmer(self.language)
         for document, forecast in zip(documents, forecasts, strict=True):
             picks = decode(forecast, document, length, self.settings, self.trigram_blocking)
@@ -55,7 +64,7 @@ class Expect(StoredModel):
 
     def picker(self, documents: Sequence[Document]) -> Callable[[Length, slice], list[list[int]]]:
         """For many lengths, and any rows of the documents, with one run of the network."""
-        forecasts = list(self.forecast([self.lexicon.encode(each.sentences) for each in documents]))
+        forecasts = list(self.forecast(documents))
         return lambda length, rows: [
             decode(forecast, document, length, self.settings, self.trigram_blocking)
             for forecast, document in zip(forecasts[rows], documents[rows], strict=True)
@@ -75,14 +84,18 @@ class Expect(StoredModel):
         expected = (spelt[n][i] for n, i in zip(numbers.tolist(), offsets.tolist(), strict=True))
         return dict(zip(expected, chances[order].tolist(), strict=True))
 
-    def forecast(self, documents: Sequence[np.ndarray]) -> Iterator[Forecast]:
-        """For documents as the lexicon encodes them."""
-        start = size = 0
-        for end, document in enumerate(documents, start=1):
-            size += len(document)
-            if size >= BATCH_CODES or end == len(documents) or len(documents[end]) > LONG_CODES:
-                yield from self._forecast_batch(Reading(documents[start:end]))
-                start, size = end, 0
+    def forecast(self, documents: Sequence[Document]) -> Iterator[Forecast]:
+        """Each at the length that the model expects of it."""
+        batch: list[Encoded] = []
+        size = 0
+        for encoded in map(self.encode, documents):
+            if batch and (size >= BATCH_CODES or len(encoded.codes) > LONG_CODES):
+                yield from self._forecast_batch(Reading(batch))
+                batch, size = [], 0
+            batch.append(encoded)
+            size += len(encoded.codes)
+        if batch:
+            yield from self._forecast_batch(Reading(batch))
 
     def _forecast_batch(self, reading: Reading) -> Iterator[Forecast]:
         with torch.inference_mode():
@@ -90,30 +103,28 @@ class Expect(StoredModel):
                 outputs = forward_in_stretches(self.network, reading)
             else:
                 outputs = self.network(moved(self.network.lay_out(reading), device_of(self)))
-            *log_odds, log_lengths = outputs
-            stems, pairs, sentences = (each.sigmoid().cpu().numpy() for each in log_odds)
-            lengths = log_lengths.exp().tolist()
-        pairs = pairs * reading.has_next[reading.pairs.firsts]
+            words, sentences = (
+                outputs.words.cpu().numpy(),
+                outputs.sentences.sigmoid().cpu().numpy(),
+            )
+            trusted = self.settings.length_trust * outputs.log_lengths.cpu().numpy()
+        lengths = np.exp(self.network.usual_log_lengths(reading.documents.sizes) + trusted).tolist()
         sentences_of = np.split(sentences, reading.sentence_counts.cumsum()[:-1])
         for number, (start, size) in enumerate(
             zip(reading.documents.starts, reading.documents.sizes, strict=True)
         ):
             own = slice(start, start + size)
-            stem_of, own_stems = _own_groups(reading.stems, own)
-            pair_of, own_pairs = _own_groups(reading.pairs, own)
-            yield Forecast(
-                sentence_of=reading.sentence_numbers[own],
-                stem_of=stem_of,
-                pair_of=pair_of,
-                stems=stems[own_stems],
-                pairs=pairs[own_pairs],
-                sentences=sentences_of[number],
-                reference_words=lengths[number],
+            yield Forecast.of(
+                reading.sentence_numbers[own],
+                _own_groups(reading.stems, own),
+                _own_groups(reading.pairs, own),
+                words[own],
+                sentences_of[number],
+                lengths[number],
             )
 
 
-def _own_groups(groups: Groups, words: slice) -> tuple[np.ndarray, slice]:
-    """One document's groups numbered from 0, and where they lie among the batch's."""
+def _own_groups(groups: Groups, words: slice) -> np.ndarray:
+    """One document's groups, numbered from 0."""
     numbers = groups.of_word[words]
-    first, last = (numbers.min(), numbers.max()) if len(numbers) else (0, -1)
-    return numbers - first, slice(first, last + 1)
+    return numbers - numbers.min() if len(numbers) else numbers

@@ -1,4 +1,4 @@
-"""From a batch of documents to log odds for their stems, pairs and sentences.
+"""From a batch of documents to log odds for their words and sentences.
 
 Summing and spreading are each other's gradient. Saying so avoids torch's slow scatter on a CPU,
 and its unordered one on a GPU.
@@ -15,11 +15,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from latsum.models.expect.decoding import COUNTS
-from latsum.models.expect.features import FEATURES, Groups, Reading, word_features, word_measures
+from latsum.models.expect.features import (
+    FEATURES,
+    Groups,
+    Reading,
+    root_rule,
+    word_features,
+    word_measures,
+)
+from latsum.models.expect.forecast import WORD_OUTPUTS
+from latsum.models.expect.frequencies import BANDS
+from latsum.models.expect.lexicon import rows_of
+from latsum.models.expect.outline import OUTLINE_FEATURES
 from latsum.models.expect.settings import ExpectSettings
 from latsum.models.nn.layers import BiLSTM, Dropout, WordEmbedding, length_mask
-from latsum.text.vocabulary import UNKNOWN
 
 
 class Pool(NamedTuple):
@@ -75,10 +84,28 @@ _STARTING_ODDS = (-2.5, -4.5, -6.0, -3.7)
 
 
 class Outputs(NamedTuple):
-    stems: Tensor  # [stems, COUNTS]
-    pairs: Tensor
+    words: Tensor  # as `at_length` takes them
     sentences: Tensor
-    log_lengths: Tensor  # of each document's reference, in words
+    log_lengths: Tensor  # of each document's reference, in words, less the usual one
+
+
+class StructureLayout(NamedTuple):
+    outline: Tensor  # [sentences, OUTLINE_FEATURES]
+    heading_ids: Tensor  # of the headings' words
+    headings: Pool
+    heading_of: Tensor  # [sentences]
+    is_named: Tensor  # [words, 1]
+
+    @classmethod
+    def of(cls, reading: Reading, stem_ids: Tensor) -> "StructureLayout":
+        words, runs, of_sentence, name_word = reading.headings()
+        return cls(
+            torch.from_numpy(reading.outline()),
+            stem_ids[reading.stems.of_word[words]],
+            Pool.of(runs),
+            torch.from_numpy(of_sentence),
+            torch.from_numpy(name_word)[:, None].float(),
+        )
 
 
 class Layout(NamedTuple):
@@ -92,6 +119,7 @@ class Layout(NamedTuple):
     neighbours: tuple[Pool, ...]  # for each layer
     sentence_counts: Tensor
     sentence_mask: Tensor
+    structure: StructureLayout | None
 
     def by_document(self, sentences: Tensor) -> Tensor:
         """[sentences, size] to [documents, most sentences, size]."""
@@ -124,31 +152,59 @@ class Layer(nn.Module):
         return torch.addmm(words, heard.relu_(), self.output.weight.T), context
 
 
+class Structure(nn.Module):
+    """It starts at zero, so a network of the first generation can take it on unharmed."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.from_outline = nn.Linear(OUTLINE_FEATURES, size, bias=False)
+        self.from_heading = nn.Linear(size, size, bias=False)
+        self.named = nn.Parameter(torch.zeros(size))
+        for weights in self.parameters():
+            nn.init.zeros_(weights)
+
+    def forward(self, layout: StructureLayout, embedding: WordEmbedding) -> Tensor:
+        """What it adds to every word of each sentence."""
+        headings = self.from_heading(layout.headings.mean(embedding(layout.heading_ids)))
+        added: Tensor = self.from_outline(layout.outline)
+        return added + functional.embedding(layout.heading_of, headings)
+
+
 class Network(nn.Module):
     document_shares: Tensor  # the share of training documents that hold each stem
     usual_log_length: Tensor
 
     def __init__(self, stems: int, settings: ExpectSettings) -> None:
         super().__init__()
-        size = settings.hidden_size
-        self.register_buffer("document_shares", torch.ones(stems))
+        size, is_first = settings.hidden_size, settings.generation == 1
+        self.stems, rows = stems, stems + (0 if is_first else BANDS)
+        self.register_buffer("document_shares", torch.ones(rows))
         self.register_buffer("usual_log_length", torch.zeros(()))
-        self.embedding = WordEmbedding(stems, size, settings.word_dropout)
+        self.embedding = WordEmbedding(rows, size, settings.word_dropout)
         self.dropout = Dropout(settings.dropout)
         self.from_features = nn.Linear(FEATURES, size)
         self.layers = nn.ModuleList(
             Layer(size, settings.dropout, depth == 0) for depth in range(settings.layers)
         )
-        self.word_head = nn.Linear(size, COUNTS + 1)
+        self.word_head = nn.Linear(size, WORD_OUTPUTS)
         self.word_head.bias.data = torch.tensor(_STARTING_ODDS)
         self.sentence_head = nn.Linear(3 * size, 1)
         self.length_head = nn.Linear(2 * size, 1)
+        self.structure = None if is_first else Structure(size)
+        self.slope_head = None if is_first else nn.Linear(size, WORD_OUTPUTS)
+        if self.slope_head:  # at first, every word's odds grow with the length
+            nn.init.zeros_(self.slope_head.weight)
+            nn.init.ones_(self.slope_head.bias)
+
+    def usual_log_lengths(self, document_words: np.ndarray) -> np.ndarray:
+        growth = root_rule(document_words) * (self.structure is not None)
+        return np.asarray(self.usual_log_length.item() + growth)
 
     def look_up(self, reading: Reading) -> tuple[Tensor, np.ndarray]:
         """Each stem's id, and the words' measures, which need to know how rare it is."""
         shares = self.document_shares.cpu()
-        ids = torch.from_numpy(reading.stem_ids[reading.stems.firsts])
-        rarity = -shares[ids.masked_fill(ids >= len(shares), UNKNOWN)].log().numpy()
+        ids = torch.from_numpy(rows_of(reading.stem_ids[reading.stems.firsts], self.stems))
+        rarity = -shares[ids].log().numpy()
         return ids, word_measures(reading, rarity[reading.stems.of_word])
 
     def lay_out(self, reading: Reading) -> Layout:
@@ -166,32 +222,35 @@ class Network(nn.Module):
             tuple(Pool.of(reading.neighbourhoods(2**depth)) for depth in range(len(self.layers))),
             counts,
             length_mask(counts, width),
+            StructureLayout.of(reading, ids) if self.structure else None,
         )
 
     def forward(self, layout: Layout) -> Outputs:
         # Word dropout hides every use of a stem at once, as a new name is hidden.
         stems = self.dropout(self.embedding(layout.stem_ids))
         words = self.from_features(layout.features) + layout.stems.spread(stems)
+        if self.structure and layout.structure:
+            words = words + layout.structure.is_named * self.structure.named
+            words = words + layout.sentences.spread(
+                self.structure(layout.structure, self.embedding)
+            )
         contexts: list[Tensor] = []
         for layer, neighbours in zip(self.layers, layout.neighbours, strict=True):
             words, context = layer(words, contexts, layout, neighbours)
             contexts = [context]
 
         words = normalized(words)
-        odds = self.word_odds(words)
         sentences = torch.cat([context, layout.sentences.mean(words)], dim=1)
         lengths = layout.by_document(self.length_head(context)).sum(dim=(1, 2))
         return Outputs(
-            layout.stems.sum(odds[:, :COUNTS]).log(),
-            layout.pairs.sum(odds[:, COUNTS:]).log()[:, 0],
+            self.word_outputs(words),
             self.sentence_head(sentences)[:, 0],
-            self.usual_log_length + lengths / layout.sentence_counts,
+            lengths / layout.sentence_counts,
         )
 
-    def word_odds(self, words: Tensor) -> Tensor:
-        """Each use of a stem or a pair is one more chance of its being copied, so these add."""
-        odds: Tensor = self.word_head(words).float().clamp(-20, 10).exp()
-        return odds
+    def word_outputs(self, words: Tensor) -> Tensor:
+        heads = filter(None, [self.word_head, self.slope_head])
+        return torch.cat([head(words) for head in heads], dim=1).float()
 
 
 def normalized(vectors: Tensor) -> Tensor:

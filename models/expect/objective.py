@@ -1,6 +1,6 @@
-"""How EXPECT starts, and what it learns: which stems and pairs a document's references hold."""
+"""What EXPECT learns: which stems and pairs a document's references hold."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,40 +9,44 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from latsum.models.expect.decoding import COUNTS, decode
-from latsum.models.expect.features import Reading
+from latsum.models.expect.decoding import decode
+from latsum.models.expect.features import Encoded, Reading
+from latsum.models.expect.forecast import COUNTS, at_length
 from latsum.models.expect.lexicon import SENTENCE_END, Lexicon, stem_ids
 from latsum.models.expect.model import Expect
 from latsum.models.expect.network import Layout
-from latsum.models.expect.settings import ExpectSettings
 from latsum.models.extractive.choosing import Document, Length
 from latsum.models.measures import measure_summaries
-from latsum.models.nn.cooccurrence import cooccurrence_vectors
-from latsum.rouge.terms import stemmer, words
-from latsum.text.vocabulary import UNKNOWN, Vocabulary, commonest_words
 
-# Of a document's summed losses, in the order of the network's outputs.
+# Of a document's summed losses.
 LOSS_WEIGHTS = {"stem_loss": 0.01, "pair_loss": 0.01, "sentence_loss": 0.025, "length_loss": 0.1}
 
 
 class Example(NamedTuple):
     """A document and its references, as a lexicon encodes them, and the oracle's labels."""
 
-    document: np.ndarray
+    document: Encoded
     references: list[np.ndarray]
     labels: np.ndarray
 
     @classmethod
     def of(
         cls,
-        lexicon: Lexicon,
-        sentences: Sequence[str],
+        model: Expect,
+        document: Document,
         references: Iterable[str],
         labels: list[bool],
+        lexicon: Lexicon | None = None,
     ) -> "Example":
+        lexicon = (lexicon or model.lexicon).for_document(document.sentences)
         # ROUGE-2 counts pairs across a reference's lines, so it is read as one sentence.
         encoded = [lexicon.encode([reference.replace("\n", " ")]) for reference in references]
-        return cls(lexicon.encode(sentences), encoded, np.array(labels[: len(sentences)]))
+        kept = np.array(labels[: len(document.sentences)])
+        return cls(model.encode(document, lexicon), encoded, kept)
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self.document.codes
 
     @property
     def log_length(self) -> float:
@@ -50,7 +54,7 @@ class Example(NamedTuple):
 
 
 def targets(reading: Reading, examples: Sequence[Example]) -> list[np.ndarray]:
-    """As the network's outputs. With several references, a target is the share that agree."""
+    """For stems, pairs, sentences and lengths. A target is the share of references that agree."""
     stems = np.zeros((len(reading.stems.sizes), COUNTS))
     pairs = np.zeros(len(reading.pairs.sizes))
     stem_keys, pair_keys = _keys(reading)
@@ -78,28 +82,55 @@ def _uses(keys: np.ndarray, text: np.ndarray) -> np.ndarray:
     return np.searchsorted(text, keys, "right") - np.searchsorted(text, keys)
 
 
+def bundles(examples: Sequence[Example], words: int) -> list[list[Example]]:
+    """Documents of like length, with about so many words in each bundle. A few long documents
+    then get as many updates as their words are worth.
+    """
+    sizes = np.array([len(example.codes) for example in examples])
+    # Within each doubling of length the order is random, so that a bundle mixes corpora.
+    shuffled = np.random.default_rng(0).permutation(len(examples))
+    order = shuffled[np.argsort(np.log2(sizes[shuffled]).astype(int), kind="stable")]
+    cuts = np.flatnonzero(np.diff(sizes[order].cumsum() // words)) + 1
+    return [[examples[number] for number in bundle] for bundle in np.split(order, cuts)]
+
+
 class ForecastLikelihood:
     def __init__(
-        self, model: Expect, examples: Sequence[Example], validate: Callable[[], dict[str, float]]
+        self,
+        model: Expect,
+        groups: Sequence[Sequence[Example]],
+        validate: Callable[[], dict[str, float]],
     ) -> None:
-        self.module, self.examples, self.validate = model, examples, validate
-        self.lengths = np.array([np.sum(each.document == SENTENCE_END) for each in examples])
+        """The examples of a group stay together in a batch."""
+        self.module, self.groups, self.validate = model, groups, validate
+        self.lengths = np.array([np.sum(group[0].codes == SENTENCE_END) for group in groups])
 
-    def batch(self, examples: np.ndarray) -> tuple[Layout, tuple[Tensor, ...]]:
-        chosen = [self.examples[example] for example in examples]
-        reading = Reading([example.document for example in chosen])
-        wanted = [*targets(reading, chosen), reading.has_next[reading.pairs.firsts]]
-        tensors = tuple(torch.from_numpy(each).float() for each in wanted)
-        return self.module.network.lay_out(reading), tensors
+    def batch(self, groups: np.ndarray) -> tuple[Layout, tuple[Tensor, ...]]:
+        chosen = [example for group in groups for example in self.groups[group]]
+        network, reading = self.module.network, Reading([each.document for each in chosen])
+        *labels, log_lengths = targets(reading, chosen)
+        wanted = [
+            *labels,
+            log_lengths - network.usual_log_lengths(reading.documents.sizes),
+            log_lengths[reading.documents.of_word, None],
+            reading.has_next[reading.pairs.firsts],
+        ]
+        return network.lay_out(reading), tuple(torch.from_numpy(each).float() for each in wanted)
 
     def loss(self, batch: tuple[Layout, tuple[Tensor, ...]]) -> tuple[Tensor, dict[str, float]]:
-        layout, (*labels, log_lengths, is_pair) = batch
+        layout, (*labels, log_lengths, told, is_pair) = batch
         outputs = self.module.network(layout)
+        odds = at_length(outputs.words, told).exp()
+        forecasts = (
+            layout.stems.sum(odds[:, :COUNTS]).log(),
+            layout.pairs.sum(odds[:, COUNTS:]).log()[:, 0],
+            outputs.sentences,
+        )
         cross_entropy = functional.binary_cross_entropy_with_logits
         sums = [
             cross_entropy(log_odds, label, weight, reduction="sum")
             for log_odds, label, weight in zip(
-                outputs[:3], labels, [None, is_pair, None], strict=True
+                forecasts, labels, [None, is_pair, None], strict=True
             )
         ]
         sums.append(functional.mse_loss(outputs.log_lengths, log_lengths, reduction="sum"))
@@ -109,69 +140,30 @@ class ForecastLikelihood:
 
 
 class DecodedValidation:
-    """The ROUGE of the summaries that the model would really write."""
+    """The ROUGE of the summaries that the model would really write. Each corpus counts alike."""
 
     def __init__(
-        self, model: Expect, documents: Sequence[Document], references: Sequence[Sequence[str]]
+        self,
+        model: Expect,
+        documents: Sequence[Document],
+        references: Sequence[Sequence[str]],
+        corpora: Sequence[str] = (),
     ) -> None:
         self.model, self.documents, self.references = model, documents, references
-        self.encoded = [model.lexicon.encode(document.sentences) for document in documents]
+        self.rows = defaultdict(list)
+        for row, corpus in enumerate(corpora or [""] * len(documents)):
+            self.rows[corpus].append(row)
 
     def __call__(self) -> dict[str, float]:
-        model, documents = self.model, self.documents
+        each = [self._measures(rows) for rows in self.rows.values()]
+        return {name: float(np.mean([own[name] for own in each])) for name in each[0]}
+
+    def _measures(self, rows: Sequence[int]) -> dict[str, float]:
+        model, documents = self.model, [self.documents[row] for row in rows]
         picks = [
             decode(forecast, document, Length(), model.settings, blocking=False)
-            for forecast, document in zip(model.forecast(self.encoded), documents, strict=True)
+            for forecast, document in zip(model.forecast(documents), documents, strict=True)
         ]
         sentences = [document.sentences for document in documents]
-        return measure_summaries(sentences, picks, self.references, model.language)
-
-
-class StemCounts:
-    """In how many of a corpus's documents each stem stands."""
-
-    def __init__(self, documents: Iterable[Sequence[str]], language: str) -> None:
-        self.documents, self.counts = 0, Counter[str]()
-        for sentences in documents:
-            self.documents += 1
-            spellings = set(words(" ".join(sentences), language))
-            self.counts.update(set(map(stemmer(language), spellings)))
-
-    def shares(self, stems: Vocabulary) -> torch.Tensor:
-        counts = {stems.find(stem): count for stem, count in self.counts.items()}
-        rows = range(len(stems))
-        return torch.tensor([(counts.get(row, 0) + 1) / (self.documents + 1) for row in rows])
-
-
-def new_model(corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings) -> Expect:
-    stems = Vocabulary(commonest_words(corpus.counts, size, min_count))
-    model = Expect(stems, settings)
-    model.network.document_shares = corpus.shares(stems)
-    return model
-
-
-def extended_model(
-    old: Expect, corpus: StemCounts, size: int, min_count: int, settings: ExpectSettings
-) -> Expect:
-    """Every old stem stays. A new one starts as the unknown word, which it was until now."""
-    stems = old.vocabulary.extended(commonest_words(corpus.counts, size, min_count))
-    rows = torch.arange(len(stems))
-    rows[len(old.vocabulary) :] = UNKNOWN
-    weights = old.network.state_dict()
-    weights["embedding.table.weight"] = weights["embedding.table.weight"][rows]
-    # A word that is rare in news can be in every one of these documents.
-    weights["document_shares"] = (weights["document_shares"][rows] + corpus.shares(stems)) / 2
-    model = Expect(stems, settings)
-    model.network.load_state_dict(weights)
-    return model
-
-
-def adapt(model: Expect, examples: Sequence[Example], *, vectors: bool) -> None:
-    """Set what can be counted and so need not be learnt: the usual length, and stem vectors."""
-    network = model.network
-    network.usual_log_length.fill_(float(np.mean([example.log_length for example in examples])))
-    if vectors:
-        texts = (stem_ids(text) for each in examples for text in (each.document, *each.references))
-        network.embedding.start_from(
-            cooccurrence_vectors(texts, *network.embedding.table.weight.shape)
-        )
+        references = [self.references[row] for row in rows]
+        return measure_summaries(sentences, picks, references, model.language)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _LEAD = re.compile(r"lead([1-9][0-9]{0,8})")
 _MODELS = (
-    "Name shipped, a lead such as lead3, lexrank, textrank, "
+    "Name general, news, a lead such as lead3, lexrank, textrank, "
     "or a trained model's folder, such as data/models/expect/seed-1."
 )
 _NEEDS_NO_CLASS = "needs no class. A class goes with the folder of a model of your own."
@@ -39,7 +39,7 @@ _NEEDS_NO_CLASS = "needs no class. A class goes with the folder of a model of yo
 class NamedModel:
     """The model that a user names, with a chooser for each language that it meets.
 
-    The baselines and the shipped model read any language. A trained model reads every text as it
+    The baselines and the shipped models read any language. A trained model reads every text as it
     was trained to.
     """
 
@@ -54,6 +54,7 @@ class NamedModel:
         if not isinstance(name, str | os.PathLike | None):
             raise LatsumError(f"The model is {name!r}. {_MODELS}")
         self._name = "shipped" if name is None else name
+        self._is_shipped = self._name in SHIPPED
         self._trigram_blocking = trigram_blocking
         self._choosers: dict[str, Chooser] = {}
         self._loaded: Chooser | None = None
@@ -61,13 +62,13 @@ class NamedModel:
         self.language = None if language is None else check_language(language)
         self.abbreviations = check_abbreviations(abbreviations)
         is_rule = isinstance(name, str) and bool(_LEAD.fullmatch(name) or name in CENTRALITIES)
-        if model_class is not None and (is_rule or self._name == "shipped"):
+        if model_class is not None and (is_rule or self._is_shipped):
             raise LatsumError(f"{self._name} {_NEEDS_NO_CLASS}")
         if is_rule:
             return
-        folder = SHIPPED if self._name == "shipped" else Path(self._name)
+        folder = SHIPPED[str(self._name)] if self._is_shipped else Path(self._name)
         self._loaded = trained = _load_folder(folder, trigram_blocking, model_class)
-        if self._name != "shipped" and language not in (None, trained.language):
+        if not self._is_shipped and language not in (None, trained.language):
             raise LatsumError(
                 f"The model {name} reads the language {trained.language}, not {language}. Name no "
                 f"model, or train one with tokenize.language: {language} (see latsum init)."
@@ -91,7 +92,7 @@ class NamedModel:
             if lead := _LEAD.fullmatch(name):
                 return Lead(lead_scores, language, blocking, usual_sentences=int(lead[1]))
             return Ranker(partial(central_scores, name, language), language, blocking)
-        if self._name == "shipped" and language != self._loaded.language:
+        if self._is_shipped and language != self._loaded.language:
             return cast("Expect", self._loaded).in_language(language)
         return self._loaded
 

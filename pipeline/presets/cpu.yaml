@@ -54,6 +54,9 @@ latent_tuned:
   threads: 1
 expect:
   start_from: null
+  fewest_sentences: 2
+  most_sentences: 4
+  readable: false
   min_count: 5
   epochs: 4
   batch_size: 16

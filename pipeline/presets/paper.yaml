@@ -58,6 +58,9 @@ latent:
   train_embeddings: true
 expect:
   start_from: null
+  fewest_sentences: 2
+  most_sentences: 4
+  readable: false
   min_count: 5
   epochs: 4
   batch_size: 16

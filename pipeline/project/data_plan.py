@@ -63,7 +63,7 @@ def plan_for_data(options: DataOptions, project: Path) -> DataPlan:
     if layout.kind == "tables":
         download |= _column_params(columns)
     reading = {"download": download, "tokenize": text.model_dump()}
-    return DataPlan(fitted_params(findings, lengths, text.language), reading, options.path)
+    return DataPlan(fitted_params(findings, lengths), reading, options.path)
 
 
 def _text_params(findings: Findings, options: DataOptions) -> TokenizeParams:

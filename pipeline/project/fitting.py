@@ -60,7 +60,7 @@ def measure_lengths(sample: Sequence[Record], text: TextParams) -> Lengths:
     return Lengths(lead, words / max(1, sum(map(len, documents))))
 
 
-def fitted_params(findings: Findings, lengths: Lengths, language: str) -> Overlay:
+def fitted_params(findings: Findings, lengths: Lengths) -> Overlay:
     length, documents = lengths.lead, findings.kept["train"]
     words = sorted(findings.document_words)
     # Training reads nine documents in ten to their end, within what two cores can afford.
@@ -71,22 +71,16 @@ def fitted_params(findings: Findings, lengths: Lengths, language: str) -> Overla
         "download": {"shard_size": _within(_WORDS_IN_A_SHARD / mean(words), 10, 2_000)},
         **{section: {"sentences": AUTO} for section in ("lead", "shipped", "predict")},
         "score": {"engine": "fast"},
-        "expect": _expect_params(documents, sum(words), length, expect_reads, language),
+        "expect": _expect_params(documents, sum(words), expect_reads),
         **_paper_params(documents, sum(words), length, paper_reads),
     }
 
 
-def _expect_params(
-    documents: int, words: int, length: int, sentences_read: int, language: str
-) -> dict[str, Any]:
+def _expect_params(documents: int, words: int, sentences_read: int) -> dict[str, Any]:
     wanted, affordable = _within(4_000 / documents, 4, 8), _within(30_000_000 / words, 2, 8)
     return {
-        # In another language, what the shipped model knows only misleads it.
-        "start_from": "shipped" if language == "en" else None,
+        "start_from": "shipped",
         "epochs": min(wanted, affordable),
-        # It predicts each summary's length, which may be far from the best lead's.
-        "fewest_sentences": 1,
-        "most_sentences": math.ceil(length * 1.5),
         "max_sentences": sentences_read,
     }
 

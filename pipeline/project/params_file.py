@@ -45,6 +45,7 @@ _RARELY_SET = {
         "candidates",
     ),
     *("warmup_steps", "plotted_words", "sample_seed", "limit_words", "limit_bytes"),
+    *("weights", "stem_free_share", "batch_words", "length_trust", "fewest_sentences"),
     *("devices", "scheduler", "worker_wait", "checkpoint_seconds"),
 }
 

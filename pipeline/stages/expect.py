@@ -1,11 +1,13 @@
 """EXPECT's stages: train it, store its forecasts, and pick the best expected ROUGE."""
 
 import logging
+import random
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from latsum.errors import LatsumError
 from latsum.models.expect.settings import Behaviour, ExpectSettings, Shape
@@ -16,7 +18,7 @@ from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import Row
 from latsum.pipeline.stages.corpus.oracle import Oracle
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, TextParams
+from latsum.pipeline.stages.corpus.tokenized import DOCUMENT_COLUMNS, SourceParams, TextParams
 from latsum.pipeline.stages.summaries.length import Picker, SizedStage
 from latsum.pipeline.stages.summaries.params import BlockingParams
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS, RANK_SCHEMA
@@ -24,7 +26,7 @@ from latsum.pipeline.stages.training import TrainingStage
 
 if TYPE_CHECKING:
     from latsum.models.expect.model import Expect
-    from latsum.models.expect.objective import Example
+    from latsum.models.expect.objective import DecodedValidation, Example
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +34,14 @@ logger = logging.getLogger(__name__)
 class ExpectParams(Schedule, Behaviour, Shape):
     """EXPECT"""
 
-    start_from: Literal["shipped"] | None = None
-    """or shipped, which helps most on a little English news"""
+    start_from: Literal["shipped", "general", "news"] | None = None
+    """or shipped, which helps most on a small corpus"""
+    weights: dict[str, NonNegativeFloat] = {}
+    """for a mixture: how often an epoch shows each corpus's documents; 1 if left out"""
+    stem_free_share: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """of the documents; they are shown by their words' frequencies alone, as other languages are"""
+    batch_words: PositiveInt | None = None
+    """in place of batch_size, for documents of very different lengths"""
     vocabulary_size: PositiveInt = 20_000
     min_count: PositiveInt = 2
     max_sentences: PositiveInt = 80
@@ -47,69 +55,100 @@ class ExpectParams(Schedule, Behaviour, Shape):
 
 class TrainExpect(TrainingStage):
     name = "expect"
-    sections = {"expect": ExpectParams, "tokenize": TextParams}
+    sections = {"expect": ExpectParams, "tokenize": TextParams, "download": SourceParams}
     inputs = {"documents": Tokenize, "oracle": Oracle}
     package_files = SHIPPED_FILES
 
     def produce(self, folder: Path) -> None:
-        from latsum.models.expect.objective import DecodedValidation, ForecastLikelihood, adapt
+        from latsum.models.expect.objective import ForecastLikelihood, bundles
+        from latsum.models.expect.start import fit_usual_length, start_vectors
 
         params = self.params(ExpectParams)
         device = self.begin(params)
+        self._check_weights(params)
         model = self._model(params)
-        examples = list(self._examples(model, params.max_sentences))
-        adapt(model, examples, vectors=params.start_from is None)
+        if not (examples := list(self._examples(model, params))):
+            raise LatsumError("expect.weights leaves no document to train on.")
+        if params.start_from is None:
+            start_vectors(model, examples)
+        fit_usual_length(model, examples)
         model.to(device)
 
-        *columns, references = (
-            self.stream("documents", "validation", column)
-            for column in (*DOCUMENT_COLUMNS, "references")
+        groups = [[example] for example in examples]
+        if params.batch_words:
+            groups = bundles(examples, params.batch_words)
+            params = params.model_copy(update={"batch_size": 1})
+        objective = ForecastLikelihood(model, groups, self._validation(model, params))
+        self.fit(model, objective, params, folder, is_new=not params.start_from)
+
+    def _corpora(self, split: str) -> list[str]:
+        return list(map(self.params(SourceParams).corpus_of, self.stream("documents", split, "id")))
+
+    def _check_weights(self, params: ExpectParams) -> None:
+        corpora = set(self._corpora("train")) - {""}
+        if unknown := params.weights.keys() - corpora:
+            known = f"They are {', '.join(sorted(corpora))}."
+            cure = known if corpora else "Weights need `download.source: corpora`."
+            raise LatsumError(f"expect.weights names {min(unknown)}, which is no corpus. {cure}")
+
+    def _rows(self, split: str, column: str, params: ExpectParams) -> Iterator[Any]:
+        """Of the corpora that have some weight."""
+        is_used = (params.weights.get(corpus, 1) > 0 for corpus in self._corpora(split))
+        source = "oracle" if column == "labels" else "documents"
+        return compress(self.stream(source, split, column), is_used)
+
+    def _validation(self, model: "Expect", params: ExpectParams) -> "DecodedValidation":
+        from latsum.models.expect.objective import DecodedValidation
+
+        *columns, references, ids = (
+            self._rows("validation", column, params)
+            for column in (*DOCUMENT_COLUMNS, "references", "id")
         )
-        documents = list(map(Document.of, *columns))
-        validate = DecodedValidation(model, documents, list(references))
-        self.fit(
-            model,
-            ForecastLikelihood(model, examples, validate),
-            params,
-            folder,
-            is_new=not params.start_from,
-        )
+        corpora = list(map(self.params(SourceParams).corpus_of, ids))
+        return DecodedValidation(model, list(map(Document.of, *columns)), list(references), corpora)
 
     def _model(self, params: ExpectParams) -> "Expect":
         from latsum.models.expect.model import Expect
-        from latsum.models.expect.objective import StemCounts, extended_model, new_model
+        from latsum.models.expect.start import StemCounts, extended_model, new_model
 
         text = self.params(TextParams)
         settings = ExpectSettings(
             **params.part(Shape),
             **params.part(Behaviour),
             **text.part(TextParams),
+            generation=2,
         )
-        corpus = StemCounts(self.stream("documents", "train", "sentences"), text.language)
+        corpus = StemCounts(self._rows("train", "sentences", params), text.language)
         if params.start_from is None:
             return new_model(corpus, params.vocabulary_size, params.min_count, settings)
 
-        shipped = Expect.load(SHIPPED)
+        shipped = Expect.load(SHIPPED[params.start_from])
         if (shape := shipped.settings.part(Shape)) != params.part(Shape):
             needed = " and ".join(f"expect.{key}: {value}" for key, value in shape.items())
             raise LatsumError(f"The shipped model needs {needed}. Or set expect.start_from: null.")
-        model = extended_model(shipped, corpus, params.vocabulary_size, params.min_count, settings)
-        added = len(model.vocabulary) - len(shipped.vocabulary)
-        logger.info("Starting from the shipped model, with %d new stems.", added)
-        return model
+        if shipped.settings.generation == 1 and text.language != shipped.language:
+            raise LatsumError("The model news knows only English. Set expect.start_from: shipped.")
+        return extended_model(shipped, corpus, params.vocabulary_size, params.min_count, settings)
 
-    def _examples(self, model: "Expect", max_sentences: int) -> Iterator["Example"]:
+    def _examples(self, model: "Expect", params: ExpectParams) -> Iterator["Example"]:
+        """Each document as often as its corpus's weight says. A fraction is a chance."""
+        from latsum.models.expect.lexicon import StemFreeLexicon
         from latsum.models.expect.objective import Example
 
+        draw, corpus_of = random.Random(int(self.seed)), self.params(SourceParams).corpus_of
+        stem_free = StemFreeLexicon(model.vocabulary, model.language)
+        names = ("id", "references", "labels", *DOCUMENT_COLUMNS)
         picks = cut = 0
-        for sentences, references, labels in zip(
-            self.stream("documents", "train", "sentences"),
-            self.stream("documents", "train", "references"),
-            self.stream("oracle", "train", "labels"),
-            strict=True,
+        for id_, references, labels, *columns in zip(
+            *(self._rows("train", name, params) for name in names), strict=True
         ):
-            picks, cut = picks + sum(labels), cut + sum(labels[max_sentences:])
-            yield Example.of(model.lexicon, sentences[:max_sentences], references, labels)
+            picks, cut = picks + sum(labels), cut + sum(labels[params.max_sentences :])
+            copies = int(params.weights.get(corpus_of(id_), 1) + draw.random())
+            free = sum(draw.random() < params.stem_free_share for _ in range(copies))
+            for lexicon, count in (model.lexicon, copies - free), (stem_free, free):
+                if count:
+                    document = Document.of(*(each[: params.max_sentences] for each in columns))
+                    yield from [Example.of(model, document, references, labels, lexicon)] * count
         logger.info("%d of %d oracle sentences lie past expect.max_sentences.", cut, picks)
 
 
@@ -125,9 +164,9 @@ class RankExpect(ShardedStage):
         from latsum.models.nn.devices import prepare_device
 
         model = Expect.load(self.path("model")).to(prepare_device(self.device, threads=1))
-        ids, documents = shard.read("documents", "id", "sentences")
-        forecasts = model.forecast(list(map(model.lexicon.encode, documents)))
-        for id_, sentences, forecast in zip(ids, documents, forecasts, strict=True):
+        ids, *columns = shard.read("documents", "id", *DOCUMENT_COLUMNS)
+        forecasts = model.forecast(list(map(Document.of, *columns)))
+        for id_, sentences, forecast in zip(ids, columns[0], forecasts, strict=True):
             words = model.expected_words(sentences, forecast)
             yield {
                 "id": id_,

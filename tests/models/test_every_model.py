@@ -43,7 +43,7 @@ SIZES = {
     **{"embedding_size": 10, "hidden_size": 10, "encoder_size": 6, "decoder_size": 10},
     **{"filters": 2, "output_words": 4, "copying": True, "coverage": True, "feedback": "label"},
     **{"max_words": 9, "max_source_words": 12, "max_target_words": 5},
-    **{"dropout": 0.1, "word_dropout": 0.1},
+    **{"dropout": 0.1, "word_dropout": 0.1, "generation": 2},
 }
 
 
@@ -102,12 +102,16 @@ def compressing(model):
 
 
 def forecasting(model):
-    rows = zip(DOCUMENTS, REFERENCES, LABELS, strict=True)
-    examples = [Example.of(model.lexicon, *row) for row in rows]
-    validate = DecodedValidation(model, [Document.of(each, each) for each in DOCUMENTS], REFERENCES)
+    kinds = ["heading", "paragraph", "turn", "list item"]
+    documents = [
+        Document.of(each, each, kinds[: len(each)], range(len(each))) for each in DOCUMENTS
+    ]
+    examples = [
+        [Example.of(model, *row)] for row in zip(documents, REFERENCES, LABELS, strict=True)
+    ]
     return Task(
-        ForecastLikelihood(model, examples, validate),
-        lambda: list(chain(*(each.sentences for each in model.forecast(validate.encoded)))),
+        ForecastLikelihood(model, examples, DecodedValidation(model, documents, REFERENCES)),
+        lambda: list(chain(*(each.sentences for each in model.forecast(documents)))),
     )
 
 

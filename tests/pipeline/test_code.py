@@ -91,7 +91,7 @@ def reaching(file):
         ("models/compared/abstract_rl.py", {"abstract_ml", *WRITERS[2:], *WRITING[2:]}),
         ("models/extractive/centrality.py", {"predict_lexrank", "predict_textrank"}),
         ("rouge/StockPerl.pm", {f"score_{system}" for system in NO_SYSTEM}),
-        ("shipped/model.safetensors", {"predict_shipped", "expect"}),
+        ("shipped/general/model.safetensors", {"predict_shipped", "expect"}),
         ("pipeline/report/templates/page.css", {"report"}),
         ("models/catalog.py", set()),
         ("cli/score.py", set()),
@@ -114,6 +114,7 @@ def test_the_libraries_that_decide_text_and_scores_count():
 
 def test_every_library_that_a_stage_imports_has_been_judged():
     harmless = {"click", "jinja2", "llvmlite", "luigi", "matplotlib", "numba", "numpy", "pandas"}
+    harmless |= {"tokenizers", "transformers"}
     harmless |= {"pooch", "pyarrow", "pydantic", "rich", "safetensors", "torch", "tqdm", "latsum"}
     files = {file for stage in STAGES for file in recipe_of(stage, PARAMS, {}).code}
     trees = (ast.parse((PACKAGE / file).read_bytes()) for file in files if file.endswith(".py"))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     default="shipped",
     show_default=True,
     metavar="DIR|NAME",
-    help="A trained model's folder, or lead3 (any number), lexrank or textrank.",
+    help="shipped (general), news, a model's folder, lead3 (any number), lexrank or textrank.",
 )
 @click.option(
     "--class", "model_class", metavar="MODULE:NAME", help="The class of a model of your own."
@@ -58,8 +58,9 @@ if TYPE_CHECKING:
     help="A .csv, .tsv, .xlsx or .parquet file gets the input's columns and `summary`.",
 )
 @click.option("--locate", is_flag=True, help="Give each sentence's page and section.")
+@click.option("--all-sentences", is_flag=True, help="Give every sentence's score, in JSON Lines.")
 @click.option("--explain", is_flag=True, help="Show the document, with the choices marked.")
-@click.option("--language", metavar="CODE", help="[default: the model's, or found in each file]")
+@click.option("--language", metavar="CODE", help="[default: the model's, or found in each text]")
 @click.option(
     "--sentence-per-line/--no-sentence-per-line",
     default=None,
@@ -82,6 +83,7 @@ def summarize(
     output_format: str | None,
     output: Path | None,
     locate: bool,
+    all_sentences: bool,
     explain: bool,
     language: str | None,
     sentence_per_line: bool | None,
@@ -108,7 +110,7 @@ def summarize(
         raise click.UsageError(str(error)) from error
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a FILE, or pipe a text in.")
-    output_format = writing.choose_format(output, output_format, explain)
+    output_format = writing.choose_format(output, output_format, explain, all_sentences)
     failures = reading.Failures()
     paths = reading.find_files(files, document_column, id_column, encoding, failures)
     if output:
@@ -122,8 +124,10 @@ def summarize(
         torch.set_num_threads(1)  # the models are too small to gain from more
 
     skip = failures if len(paths) > 1 else None
-    items = reading.read_items(paths, document_column, id_column, encoding, named.language, skip)
-    results: Results = summarizing.summarize(items, named, length, sentence_per_line, skip)
+    items = reading.read_items(paths, document_column, id_column, encoding, skip)
+    results: Results = summarizing.summarize(
+        items, named, length, sentence_per_line, skip, all_sentences=all_sentences
+    )
     results = _some_with_text(results, failures)
     if is_one_text:
         results = list(results)  # so that an empty text prints nothing

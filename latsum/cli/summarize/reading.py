@@ -3,9 +3,8 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from latsum.corpus.documents.files import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
@@ -15,7 +14,7 @@ from latsum.corpus.formats.tables import is_table, read_whole_table
 from latsum.corpus.limits import MAX_CHARACTERS
 from latsum.errors import LatsumError
 from latsum.input_file import read_input_file
-from latsum.summarizing import InputText, in_language, language_of
+from latsum.summarizing import InputText
 
 logger = logging.getLogger(__name__)
 
@@ -93,20 +92,16 @@ def read_items(
     document_column: str | None,
     id_column: str | None,
     encoding: str,
-    language: str | None,
     failures: Failures | None,
 ) -> Iterator[Item]:
-    """With no `language`, each file's is found, for which a table is read twice."""
     for path in paths:
-        read: Callable[[], Iterator[Item]]
         try:
             if is_table(path):
                 column = document_column or _usual_document_column(path, encoding)
                 id_prefix = f"{path}:" if len(paths) > 1 else ""
-                read = partial(_read_table, path, column, id_column, id_prefix, encoding)
+                yield from _read_table(path, column, id_column, id_prefix, encoding)
             else:
-                read = [_read_document(path, encoding)].__iter__
-            yield from in_language(read(), language or language_of(read()), is_given=bool(language))
+                yield _read_document(path, encoding)
         except (LatsumError, OSError) as error:
             if not failures:
                 raise

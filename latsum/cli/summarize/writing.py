@@ -17,7 +17,7 @@ from latsum.cli.summarize.explain import explain, place_of
 from latsum.cli.summarize.reading import Item
 from latsum.corpus.formats.rows import Table
 from latsum.messages import printable
-from latsum.summary import Summary
+from latsum.summary import Sentence, Summary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,18 +32,23 @@ _PLACE_COLUMNS = {"summary_pages": "page", "summary_sections": "section"}
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
-def choose_format(output: Path | None, asked: str | None, explained: bool) -> str:
+def choose_format(
+    output: Path | None, asked: str | None, explained: bool, all_sentences: bool
+) -> str:
     """text, explain, jsonl, or one of TABLE_FORMATS."""
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     name = printable(str(output))
     if suffix in TABLE_FORMATS and asked:
         raise click.UsageError(f"{name} is named as a table, so drop --format {asked}.")
+    asked = asked or ("jsonl" if all_sentences and not suffix else None)
     chosen = suffix if suffix in TABLE_FORMATS else asked or _FORMAT_OF_SUFFIX.get(suffix)
     if not chosen:
         known = ", ".join(f".{each}" for each in ("txt", "jsonl", *TABLE_FORMATS))
         raise click.UsageError(f"End the name {name} in one of {known}, or give --format.")
     if explained and chosen != "text":
         raise click.UsageError(f"--explain writes text, and cannot write {chosen}.")
+    if all_sentences and chosen != "jsonl":
+        raise click.UsageError(f"--all-sentences writes jsonl, and cannot write {chosen}.")
     return "explain" if explained else chosen
 
 
@@ -75,11 +80,14 @@ def _located(summary: Summary) -> str:
 
 
 def _json_line(id_: str, summary: Summary) -> str:
-    sentences = [
-        {name: value for name, value in sentence._asdict().items() if value is not None}
-        for sentence in summary.sentences
-    ]
-    line = json.dumps({"id": id_, "summary": summary, "sentences": sentences}, ensure_ascii=False)
+    def fields(sentence: Sentence) -> dict[str, object]:
+        return {name: value for name, value in sentence._asdict().items() if value is not None}
+
+    row = {"id": id_, "summary": summary, "sentences": list(map(fields, summary.sentences))}
+    if summary.all_sentences is not None:
+        chosen = set(summary.sentences)
+        row["all_sentences"] = [fields(s) | {"chosen": s in chosen} for s in summary.all_sentences]
+    line = json.dumps(row, ensure_ascii=False)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 

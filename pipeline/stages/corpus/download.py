@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import pyarrow as pa
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -15,7 +15,7 @@ from latsum.corpus.sources import Corpus, Draw, Overlap, read_corpus
 from latsum.errors import LatsumError
 from latsum.pipeline.base.stage import Stage
 from latsum.pipeline.base.tables import TEXTS, Row, open_writer, split_file, write_rows
-from latsum.section import Section
+from latsum.pipeline.stages.corpus.tokenized import SourceParams
 
 logger = logging.getLogger(__name__)
 
@@ -33,9 +33,7 @@ SKIPPED = pa.schema(dict.fromkeys(["split", "id", "file", "reason"], pa.string()
 OVERLAPS = pa.schema(dict.fromkeys(Overlap._fields, pa.string()))
 
 
-class DownloadParams(Section):
-    source: Literal["file", "tables", "stories", "cnn_dailymail"] = "tables"
-    """file, tables (train*, validation*, test*), stories or cnn_dailymail"""
+class DownloadParams(SourceParams):
     path: str = Field("data/sample", min_length=1)
     encoding: str = "utf-8"
     document_column: str = "article"
@@ -65,7 +63,7 @@ class Download(Stage):
     def produce(self, folder: Path) -> None:
         params = self.params(DownloadParams)
         draw = Draw(params.validation_share, params.test_share, params.seed)
-        corpus = read_corpus(_source(params), draw)
+        corpus = read_corpus(_source(params, draw), draw)
         skipped: list[Row] = []
         kept = Counter[str]()
         pending: dict[str, list[Row]] = {split: [] for split in SPLITS}
@@ -107,11 +105,12 @@ class Download(Stage):
             )
 
 
-def _source(params: DownloadParams) -> Corpus:
+def _source(params: DownloadParams, draw: Draw) -> Corpus:
     from latsum.corpus.cnn_dailymail import cnn_dailymail_source
     from latsum.corpus.folders import Columns, split_tables, table_source
     from latsum.corpus.formats.stories import story_source
     from latsum.corpus.layouts import find_layout
+    from latsum.corpus.mixture import mixed_source
 
     path, summary = Path(params.path), params.summary_column
     summaries = [summary] if isinstance(summary, str) else summary
@@ -119,6 +118,8 @@ def _source(params: DownloadParams) -> Corpus:
     columns = Columns(document, summaries, params.id_column, params.split_column, names_files)
     if params.source == "cnn_dailymail":
         return cnn_dailymail_source()
+    if params.is_mixture:
+        return mixed_source(path, columns, params.encoding, draw)
     if params.source == "stories":
         return story_source(path, params.encoding)
     if params.source == "tables":

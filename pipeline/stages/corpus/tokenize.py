@@ -13,7 +13,7 @@ from latsum.errors import LatsumError
 from latsum.pipeline.base.shards import Shard, ShardedStage
 from latsum.pipeline.base.tables import INDICES, TEXTS, Row, open_table, split_file, stream_column
 from latsum.pipeline.stages.corpus.download import Download
-from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, TextParams
+from latsum.pipeline.stages.corpus.tokenized import LANGUAGE_SETTING, SourceParams, TextParams
 from latsum.structure.document import Block, Kind, StructuredDocument
 from latsum.text.abbreviations import check_abbreviations
 
@@ -38,7 +38,7 @@ class TokenizeParams(TextParams):
 
 class Tokenize(ShardedStage):
     name = "tokenize"
-    sections = {"tokenize": TokenizeParams}
+    sections = {"tokenize": TokenizeParams, "download": SourceParams}
     inputs = {"documents": Download}
     folder = "data/tokenize"
     schema = pa.schema(
@@ -67,7 +67,8 @@ class Tokenize(ShardedStage):
         if params.input == "auto":
             tokenized = is_tokenized(list(islice(stream_column(table, "document"), ROWS_JUDGED)))
         judged = list(islice(stream_column(table, "references"), ROWS_JUDGED))
-        lacks_breaks = 2 * sum("\n" in group[0] for group in judged) < len(judged)
+        is_mixture = self.params(SourceParams).is_mixture
+        lacks_breaks = is_mixture or 2 * sum("\n" in group[0] for group in judged) < len(judged)
 
         ids, documents, groups = shard.read("documents", "id", "document", "references")
         if shard.index == 0:  # one message for each split, and not for each of hundreds of shards
@@ -85,6 +86,8 @@ class Tokenize(ShardedStage):
             ids, documents, _blocks(shard, table, len(ids)), groups, strict=True
         ):
             place = f"The {shard.split} row with the id {id_!r}"
+            if is_mixture and params.input == "auto":  # each corpus may be in another form
+                tokenized = is_tokenized([document])
             split = split_document(
                 read_text(document) if blocks is None else StructuredDocument(document, blocks),
                 tokenized=tokenized,

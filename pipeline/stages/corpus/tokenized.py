@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from pydantic import field_validator
 
@@ -13,6 +14,18 @@ from latsum.section import Section
 
 LANGUAGE_SETTING = "`tokenize.language` in params.yaml"
 DOCUMENT_COLUMNS = ("sentences", "originals", "kinds", "blocks")  # as `Document.of` takes them
+
+
+class SourceParams(Section):
+    source: Literal["file", "tables", "stories", "cnn_dailymail", "corpora"] = "tables"
+    """file, tables (train*, validation*, test*), stories, cnn_dailymail or corpora"""
+
+    @property
+    def is_mixture(self) -> bool:
+        return self.source == "corpora"
+
+    def corpus_of(self, id_: str) -> str:
+        return id_.partition("/")[0] if self.is_mixture else ""
 
 
 class LanguageParams(Section):

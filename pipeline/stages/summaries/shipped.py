@@ -22,6 +22,6 @@ class PredictShipped(SizedStage):
         from latsum.models.expect.model import Expect
         from latsum.models.nn.devices import prepare_device
 
-        model = Expect.load(SHIPPED).to(prepare_device(self.device, threads=1))
+        model = Expect.load(SHIPPED["shipped"]).to(prepare_device(self.device, threads=1))
         model = model.in_language(self.params(LanguageParams).language)
         return model.picker(documents)

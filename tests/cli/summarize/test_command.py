@@ -109,7 +109,7 @@ def test_language_and_lines_for_a_baseline(summarize):
     )
     assert summarize("--sentence-per-line", stdin=text).stdout == text + "\n"
     assert summarize("--language=ru", stdin="Насос сломался.").stderr == ""
-    assert "without spaces" in summarize("--language=zh", stdin=text, status=1).stderr
+    assert "without spaces" in summarize("--language=th", stdin=text, status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -198,13 +198,13 @@ def test_a_file_s_name_cannot_drive_the_terminal(name, content, arguments):
     assert "a\\x1b[2J" in CliRunner().invoke(main, arguments, color=True).stderr
 
 
-def test_the_language_is_found_once_for_each_whole_file(summarize):
+def test_a_row_too_short_to_show_its_language_takes_the_last_ones(summarize):
     short = "Am 5. Mai."  # too little to tell on its own
-    rows = [short] * 40 + [" ".join(GERMAN)] * 40
+    rows = [" ".join(GERMAN), short, short]
     pd.DataFrame({"text": rows}).to_csv("de.csv", index=False)
     Path("en.txt").write_text("The pump failed at 5. May came to fix it.")
     found = summaries(summarize("de.csv", "en.txt", "--sentences=1", "--format=jsonl"))
-    assert (found[0][1], found[-1][1]) == (short, "The pump failed at 5.")
+    assert (found[2][1], found[-1][1]) == (short, "The pump failed at 5.")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

@@ -169,3 +169,17 @@ def test_a_failure_leaves_the_old_output(summarize, name, last_row, message):
     assert message in summarize("in.jsonl", f"--output={name}", status=1).stderr
     assert Path(name).read_text() == "old"
     assert {path.name for path in Path().iterdir()} == {"in.jsonl", name}
+
+
+def test_all_sentences_gives_each_one_its_score_and_marks_the_chosen(summarize):
+    text = "# Pumps\n\nThe pump failed. Crews found a seal. It rained."
+    row = json.loads(summarize("--all-sentences", "--sentences=2", stdin=text).stdout)
+    found = [(text[s["start"] : s["end"]], s["score"], s["chosen"]) for s in row["all_sentences"]]
+    assert found == [
+        ("Pumps", 1, False),
+        ("The pump failed.", 1 / 2, True),
+        ("Crews found a seal.", 1 / 3, True),
+        ("It rained.", 1 / 4, False),
+    ]
+    refusal = summarize("--all-sentences", "--output=out.csv", stdin=text, status=2)
+    assert "cannot write csv" in refusal.stderr

@@ -8,18 +8,84 @@ import pytest
 import torch
 
 from latsum.models.expect import features
-from latsum.models.expect.features import Groups, Reading
-from latsum.models.expect.lexicon import Lexicon, stem_ids
+from latsum.models.expect.features import Encoded, Groups, Reading
+from latsum.models.expect.lexicon import StemFreeLexicon, rows_of, stem_ids
+from latsum.models.expect.model import Expect
 from latsum.models.expect.network import Pool
 from latsum.models.expect.objective import Example, targets
+from latsum.models.expect.outline import Outline
+from latsum.models.expect.settings import ExpectSettings
+from latsum.models.extractive.choosing import Document
 from latsum.models.nn.devices import moved
-from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
+from latsum.text.vocabulary import SPECIAL_WORDS, UNKNOWN, Vocabulary
 
-LEXICON = Lexicon(Vocabulary([*SPECIAL_WORDS, "a", "b", "fail", "pump"]), "en")
+MODEL = Expect(Vocabulary([*SPECIAL_WORDS, "a", "b", "fail", "pump"]), ExpectSettings())
+LEXICON = MODEL.lexicon
 
 
 def read(*documents):
-    return Reading([LEXICON.encode(document) for document in documents])
+    return Reading([Encoded(LEXICON.encode(document)) for document in documents])
+
+
+def structured(*blocks):
+    """Each block is its kind and its sentences."""
+    rows = [(s, s, kind, n) for n, (kind, *sentences) in enumerate(blocks) for s in sentences]
+    return Document.of(*map(list, zip(*rows, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("de", "die stadt zorblax"),
+        ("fr", "de ville zorblax"),
+        ("ru", "и город зорблакс"),
+        ("zh", "的 城 犇"),
+        ("ja", "の 町 犇"),
+    ],
+)
+def test_another_language_is_read_by_how_common_its_words_are(language, sentence):
+    ids = stem_ids(StemFreeLexicon(MODEL.vocabulary, language).encode([sentence]))
+    commonest, usual, rare = rows_of(ids, len(MODEL.vocabulary))
+    assert commonest > usual >= len(MODEL.vocabulary)
+    assert rare == UNKNOWN
+
+
+def test_with_no_list_short_frequent_words_are_the_common_ones():
+    sentences = ["ya kilimanjaro ya kilimanjaro ya kilimanjaro theluji"] * 5
+    lexicon = StemFreeLexicon(MODEL.vocabulary, "sw").for_document(sentences)
+    ids = stem_ids(lexicon.encode(sentences))
+    common, subject = rows_of(ids[:2], len(MODEL.vocabulary))
+    assert (common >= len(MODEL.vocabulary), subject) == (True, UNKNOWN)
+    assert ids[0] == ids[2] != ids[1] == ids[3] != ids[6]
+
+
+def test_a_sentence_stands_under_the_last_headings_of_its_own_document():
+    documents = [
+        structured(("paragraph", "a"), ("heading", "pump"), ("heading", "b"), ("turn", "pump a")),
+        structured(("paragraph", "pump b"), ("heading", "fail"), ("paragraph", "fail", "a")),
+    ]
+    reading = Reading([Encoded(LEXICON.encode(d.sentences), Outline.of(d)) for d in documents])
+    words, runs, of_sentence, name_word = reading.headings()
+    assert (words.tolist(), runs.sizes.tolist()) == ([1, 2, 7], [0, 2, 1])
+    assert of_sentence.tolist() == [0, 1, 1, 1, 0, 2, 2, 2]
+    assert name_word.tolist() == [0, 1, 1, 1, 0, 0, 0, 1, 1, 0]
+
+
+def test_the_outline_knows_paragraphs_sections_and_speakers():
+    document = structured(
+        ("heading", "one"),
+        ("paragraph", "a", "b"),
+        ("turn", "ann : c", "d"),
+        ("heading", "two"),
+        ("turn", "bo : e"),
+        ("turn", "ann : f"),
+    )
+    columns = Outline.of(document).features.T
+    opens_block, opens_section, in_first_block, chairs = columns[[6, 12, 15, 18]].tolist()
+    assert opens_block == [1, 1, 0, 1, 0, 1, 1, 1]
+    assert opens_section == [0, 1, 0, 0, 0, 0, 1, 0]
+    assert in_first_block == [0, 1, 1, 0, 0, 0, 1, 0]
+    assert chairs == [0, 0, 0, 1, 1, 0, 0, 1]
 
 
 def test_words_are_rouges_stems_and_unknown_ones_stay_apart():
@@ -64,8 +130,11 @@ def test_neighbours_never_come_from_another_document():
 
 def test_targets_are_the_share_of_references_that_hold_a_stem_or_a_pair():
     examples = [
-        Example.of(LEXICON, ["a b pump .", "fail ."], ["a b .\npump a", "b"], [True, False]),
-        Example.of(LEXICON, ["pump fail"], ["pumps failed"], [True, False]),
+        Example.of(MODEL, Document.of(text, text), references, [True, False])
+        for text, references in [
+            (["a b pump .", "fail ."], ["a b .\npump a", "b"]),
+            (["pump fail"], ["pumps failed"]),
+        ]
     ]
     reading = Reading([example.document for example in examples])
     stems, pairs, labels, log_lengths = targets(reading, examples)

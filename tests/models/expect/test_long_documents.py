@@ -13,8 +13,11 @@ from latsum.text.vocabulary import SPECIAL_WORDS, Vocabulary
 
 def untrained(layers):
     torch.manual_seed(0)
-    settings = ExpectSettings(hidden_size=8, layers=layers)
-    return expect.Expect(Vocabulary([*SPECIAL_WORDS, "a", "b"]), settings).eval()
+    settings = ExpectSettings(hidden_size=8, layers=layers, generation=2)
+    model = expect.Expect(Vocabulary([*SPECIAL_WORDS, "a", "b"]), settings).eval()
+    for weights in model.network.structure.parameters():
+        torch.nn.init.normal_(weights, std=0.3)
+    return model
 
 
 def sentences(count):
@@ -28,7 +31,9 @@ def sentences(count):
 def test_stretches_give_the_outputs_of_the_whole(monkeypatch, layers, count, stretch):
     monkeypatch.setattr(long_documents, "STRETCH", stretch)
     model = untrained(layers)
-    reading = Reading([model.lexicon.encode(["a b", *sentences(count)])])
+    text = ["a b", *sentences(count)]
+    kinds = ["paragraph" if number % 7 else "heading" for number in range(len(text))]
+    reading = Reading([model.encode(Document.of(text, text, kinds, range(len(text))))])
     whole = model.network(model.network.lay_out(reading))
     torch.testing.assert_close(long_documents.forward_in_stretches(model.network, reading), whole)
 

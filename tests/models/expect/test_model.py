@@ -6,25 +6,26 @@ import numpy as np
 import pytest
 import torch
 
+from latsum.models.expect.features import Reading
 from latsum.models.expect.lexicon import stem_ids
 from latsum.models.expect.model import Expect
-from latsum.models.expect.objective import (
-    DecodedValidation,
-    Example,
-    ForecastLikelihood,
-    StemCounts,
-    adapt,
-    extended_model,
-    new_model,
-)
+from latsum.models.expect.objective import DecodedValidation, Example, ForecastLikelihood, bundles
 from latsum.models.expect.settings import ExpectSettings
+from latsum.models.expect.start import (
+    StemCounts,
+    extended_model,
+    fit_usual_length,
+    new_model,
+    start_vectors,
+)
 from latsum.models.extractive.choosing import Document, Length
 from latsum.models.nn import training
 from latsum.models.nn.cooccurrence import cooccurrence_vectors
 from latsum.models.nn.muon import orthogonalized
+from latsum.models.shipped import SHIPPED
 from latsum.text.vocabulary import UNKNOWN
 
-SETTINGS = ExpectSettings(hidden_size=16, layers=2, fewest_sentences=1, word_dropout=0.0)
+SETTINGS = ExpectSettings(hidden_size=16, layers=2, word_dropout=0.0, generation=2)
 
 
 def marked_documents(count, seed):
@@ -38,15 +39,60 @@ def marked_documents(count, seed):
         yield sentences, ["\n".join(said[number] for number in marked)], labels
 
 
-def objective(count, device="cpu"):
+def plain(sentences):
+    return Document.of(sentences, sentences)
+
+
+def task_of(rows, held_out, device="cpu"):
     torch.manual_seed(0)
-    rows, held_out = list(marked_documents(count, 0)), list(marked_documents(20, 1))
-    model = new_model(StemCounts((row[0] for row in rows), "en"), 100, 3, SETTINGS)
-    examples = [Example.of(model.lexicon, *row) for row in rows]
-    adapt(model, examples, vectors=True)
-    documents = [Document.of(row[0], row[0]) for row in held_out]
-    validate = DecodedValidation(model.to(device), documents, [row[1] for row in held_out])
-    return ForecastLikelihood(model, examples, validate)
+    model = new_model(StemCounts((row[0].sentences for row in rows), "en"), 100, 3, SETTINGS)
+    examples = [Example.of(model, *row) for row in rows]
+    start_vectors(model, examples)
+    fit_usual_length(model, examples)
+    documents, references, _ = zip(*held_out, strict=True)
+    validate = DecodedValidation(model.to(device), documents, references)
+    return ForecastLikelihood(model, [[example] for example in examples], validate)
+
+
+def objective(count, device="cpu"):
+    rows, held_out = (
+        [(plain(sentences), *rest) for sentences, *rest in marked_documents(size, seed)]
+        for size, seed in [(count, 0), (20, 1)]
+    )
+    return task_of(rows, held_out, device)
+
+
+def sectioned_documents(count, seed):
+    """A short summary is the sentence under `result`. A long one is the three under `story`."""
+    draw = random.Random(seed)
+    for _ in range(count):
+        headings = draw.sample(["result", "story", "story", "story", "other"], 5)
+        said = [" ".join(f"w{draw.randrange(10**6)}" for _ in range(25)) for _ in headings]
+        sentences = [each for pair in zip(headings, said, strict=True) for each in pair]
+        document = Document.of(sentences, sentences, ["heading", "paragraph"] * 5, range(10))
+        wanted = draw.choice(["result", "story"])
+        labels = [False, *(heading == wanted for heading in sentences[:-1])]
+        yield document, [" ".join(np.compress(labels, sentences))], labels
+
+
+def test_it_learns_from_headings_what_belongs_at_each_length(make_schedule, tmp_path):
+    task = task_of(list(sectioned_documents(240, 0)), list(sectioned_documents(5, 1)))
+    schedule = make_schedule(optimizer="muon", epochs=2, batch_size=4, lr=0.03, lr_decay=True)
+    training.train(task, schedule, 0, tmp_path / "checkpoint", is_new=True)
+    for document, _, _ in sectioned_documents(10, 2):
+        for words, headings in [(32, ["result"]), (97, ["story"] * 3)]:
+            (choice,) = task.module.choose([document], Length(words=words))
+            assert [document.sentences[pick - 1] for pick in choice.picks] == headings
+
+
+def test_bundles_hold_every_example_once_in_about_so_many_words():
+    model, draw = objective(10).module, random.Random(0)
+    texts = [["so key ."] * draw.choice([1, 5, 200]) for _ in range(100)]
+    examples = [Example.of(model, plain(text), ["key"], [True]) for text in texts]
+    found = bundles(examples, 500)
+    assert sorted(id(each) for bundle in found for each in bundle) == sorted(map(id, examples))
+    assert all(sum(len(each.codes) for each in bundle[1:]) < 500 for bundle in found)
+    assert len(found[0]) > 20
 
 
 def test_it_learns_which_new_words_a_summary_holds_and_how_long_it_is(
@@ -83,11 +129,11 @@ def test_a_killed_run_goes_on_to_the_same_weights(make_schedule, tmp_path):
 def test_a_documents_forecast_does_not_depend_on_its_batch():
     model = objective(10).module.eval()
     texts = [["да ."], ["key"], *(row[0] for row in marked_documents(3, 3)), ["so so .", "| ."] * 9]
-    documents = list(map(model.lexicon.encode, texts))
+    documents = list(map(plain, texts))
     for document, together in zip(documents, model.forecast(documents), strict=True):
         (alone,) = model.forecast([document])
         for name, value in vars(alone).items():
-            np.testing.assert_allclose(getattr(together, name), value, rtol=1e-4)
+            np.testing.assert_allclose(getattr(together, name), value, rtol=1e-4, atol=1e-5)
 
 
 def test_an_extended_model_keeps_its_stems_and_starts_new_ones_as_unknown():
@@ -97,10 +143,26 @@ def test_an_extended_model_keeps_its_stems_and_starts_new_ones_as_unknown():
     new = extended_model(old, corpus, 100, 2, SETTINGS)
     assert new.vocabulary.words == [*old.vocabulary.words, "valv"]
     before, after = (model.network.embedding.table.weight for model in (old, new))
-    assert torch.equal(after, torch.cat([before, before[UNKNOWN][None]]))
+    stems = len(old.vocabulary)
+    assert torch.equal(after, torch.cat([before[:stems], before[UNKNOWN][None], before[stems:]]))
     assert torch.equal(new.network.word_head.weight, old.network.word_head.weight)
     shares = new.network.document_shares
-    assert shares[-1] > 0.5 > shares[UNKNOWN]
+    assert shares[stems] > 0.5 > shares[UNKNOWN]
+
+
+def test_in_another_language_a_new_stem_starts_as_its_band():
+    general, text = Expect.load(SHIPPED["general"]), ["die pumpe war in der stadt zorblax ."]
+    settings = general.settings.model_copy(update={"language": "de"})
+    new = extended_model(general, StemCounts([text], "de"), 100, 1, settings)
+
+    def vectors(model):
+        reading = Reading([model.encode(plain(text))])
+        ids = model.network.look_up(reading)[0][reading.stems.of_word]
+        return model.network.embedding.table.weight[ids]
+
+    assert torch.equal(vectors(new), vectors(general.in_language("de")))
+    assert new.vocabulary.find("zorblax")
+    assert not new.vocabulary.find("yesterdai")
 
 
 def test_stems_that_keep_the_same_company_get_like_vectors():

@@ -17,7 +17,8 @@ from latsum.models.abstractive.settings import Decoding
 from latsum.models.abstractive.writer import Writer
 from latsum.models.catalog import load_model
 from latsum.models.expect.model import Expect
-from latsum.models.expect.objective import StemCounts, extended_model
+from latsum.models.expect.start import StemCounts, extended_model
+from latsum.models.extractive.choosing import Document
 from latsum.models.nn.batches import Documents
 from latsum.models.nn.storage import FORMAT_VERSION, StoredModel
 from latsum.models.paper.compress import Compressor, rewrite
@@ -42,7 +43,7 @@ def output(model):
     if isinstance(model, Writer):
         return write(model, [DOCUMENT], Decoding(beam_size=3, min_words=4, max_words=6))
     if isinstance(model, Expect):
-        return next(model.forecast([model.lexicon.encode(DOCUMENT)])).sentences.tolist()
+        return next(model.forecast([Document.of(DOCUMENT, DOCUMENT)])).sentences.tolist()
     return model.probabilities(Documents(model.vocabulary, 11, [DOCUMENT]))[0].tolist()
 
 
@@ -88,7 +89,7 @@ def test_saving_again_gives_the_same_bytes(folder_of, architecture):
 
 
 def test_a_model_that_grew_from_the_shipped_one_holds_no_new_word_and_no_old_hash(tmp_path):
-    shipped, text = Expect.load(SHIPPED), ["the pump of zorblax quuxley failed ."]
+    shipped, text = Expect.load(SHIPPED["general"]), ["the pump of zorblax quuxley failed ."]
     grown = extended_model(shipped, StemCounts([text], "en"), 100, 1, shipped.settings)
     grown.save(tmp_path)
     assert not any(b"zorblax" in content for content in contents(tmp_path).values())

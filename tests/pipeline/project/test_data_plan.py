@@ -52,7 +52,7 @@ def test_the_language_is_found_unless_it_is_given(text, given, language):
     rows = [{"text": f"{n} {text} {text}", "gist": f"{n} {text[:20]}"} for n in range(20)]
     found = plan(rows, language=given)
     assert found.reading["tokenize"]["language"] == language
-    assert found.fitted["expect"]["start_from"] == ("shipped" if language == "en" else None)
+    assert found.fitted["expect"]["start_from"] == "shipped"
 
 
 def with_short_forms(text):
