@@ -31,8 +31,8 @@ stages:
     params:
       - code.yaml: [tokenize]
       - tokenize.language
-      - tokenize.sentence_per_line
       - tokenize.abbreviations
+      - tokenize.sentence_per_line
       - tokenize.input
       - download.source
     deps:
@@ -289,8 +289,8 @@ stages:
         - extractor.max_sentences
         - extractor.validation_sentences
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -704,8 +704,8 @@ stages:
         - expect.min_count
         - expect.max_sentences
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
         - download.source
       deps:
         - data/tokenize
@@ -763,8 +763,8 @@ stages:
       params:
         - code.yaml: [extract_cnn]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -823,8 +823,8 @@ stages:
       params:
         - code.yaml: [summarunner]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -895,8 +895,8 @@ stages:
       params:
         - code.yaml: [refresh]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/candidates/seed-${item}
@@ -955,8 +955,8 @@ stages:
       params:
         - code.yaml: [bertsum]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
         - data/oracle
@@ -1015,8 +1015,8 @@ stages:
       params:
         - code.yaml: [abstract]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
       outs:
@@ -1058,8 +1058,8 @@ stages:
       params:
         - code.yaml: [pointer]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
       outs:
@@ -1113,8 +1113,8 @@ stages:
       params:
         - code.yaml: [abstract_ml]
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
+        - tokenize.sentence_per_line
       deps:
         - data/tokenize
       outs:
@@ -1212,7 +1212,6 @@ stages:
         - score.su4
         - predict.words
         - tokenize.language
-        - tokenize.sentence_per_line
         - tokenize.abbreviations
         - outside.path
       deps:
@@ -1494,8 +1493,8 @@ stages:
       - report.split
       - score.metrics
       - tokenize.language
-      - tokenize.sentence_per_line
       - tokenize.abbreviations
+      - tokenize.sentence_per_line
       - predict.words
       - predict.trigram_blocking
       - predict.sentences

@@ -40,8 +40,8 @@ download:
 
 tokenize:
   language: en              # an ISO 639-1 code
-  sentence_per_line: false  # true if each line of a document is one sentence
   abbreviations: []         # your own, after which a sentence goes on, such as [Bhd., Kpt.]
+  sentence_per_line: false  # true if each line of a document is one sentence
   input: auto               # raw, tokenized (lower case, spaced punctuation), or auto to judge
 
 oracle:

@@ -38,10 +38,12 @@ def split_document(
 ) -> Split:
     """With None for `sentence_per_line`, only the lines of a long run with no end marks are."""
     blocks = document.blocks
-    if tokenized or not blocks:  # in token form, `#` is a pound sign and `|` a word
-        blocks = [Block(Kind.PARAGRAPH, 0, len(document.text))]
     unread = _UNREAD if _has_prose(document.text, blocks) else ()
-    text = blanked(document.text, (block for block in blocks if block.kind in unread))
+    hidden = [block for block in blocks if block.kind in unread]
+    if tokenized or not blocks:  # in token form, `#` is a pound sign and `|` a word
+        hidden = [block for block in hidden if document.text.startswith("```", block.start)]
+        blocks = [Block(Kind.PARAGRAPH, 0, len(document.text))]
+    text = blanked(document.text, hidden)
     read = None if tokenized else spans_of(block for block in blocks if block.kind not in unread)
     spans = tokenize.find_sentences(
         text, tokenized, language, bool(sentence_per_line), abbreviations, read

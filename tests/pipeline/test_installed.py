@@ -119,7 +119,11 @@ def test_every_import_is_a_declared_dependency(wheel):
             imported.update(alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             imported.add(node.module.partition(".")[0])
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = (
+        project["optional-dependencies"][each] for each in ("bertscore", "entailment", "bertsum")
+    )
+    listed = [*project["dependencies"], *(line for lines in extras for line in lines)]
     declared = {canonicalize_name(Requirement(line).name) for line in listed}
     provided = {
         module

@@ -102,5 +102,5 @@ def test_latents_rate_times_its_updates_is_the_papers(project, preset, articles)
 def test_an_unknown_preset_lists_the_real_ones_and_makes_nothing(project):
     result = project.latsum("init", "new", "--preset", "huge")
     assert result.exit_code == 1
-    assert "cpu, paper, table-cpu, table" in result.stderr
+    assert "cpu, general, paper, table-cpu, table" in result.stderr
     assert not Path("new").exists()

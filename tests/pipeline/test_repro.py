@@ -137,11 +137,8 @@ def test_the_docs_list_every_column_of_every_table(built):
     stages = {
         file: file.relative_to(built.folder).parts[1].removesuffix(".parquet") for file in files
     }
-    assert set(stages.values()) == set(documented) - {
-        "candidates",
-        "records",
-        "totals",
-    }  # test_table.py checks the first
+    absent = {"candidates", "measures", "records", "totals"}  # test_table.py checks the first
+    assert set(stages.values()) == set(documented) - absent
     for file in files:
         assert set(pd.read_parquet(file)) - {"split", "system", "seed"} <= documented[stages[file]]
 

@@ -65,6 +65,7 @@ def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, reader
     # Some keys are read only beside certain values of others.
     project.set(latent={"optimizer": "adam", "baseline": "other_samples", "samples": 2})
     project.set(**{section: {"sentences": "auto"} for section in ("lead", "shipped", "predict")})
+    project.set(score={"metrics": ["repetition"], "sample": 5})
     project.run_all()
     word = pd.read_parquet("data/vocabulary/seed-1/vocabulary.parquet").word.iloc[-1]
     Path("words.vec").write_text(f"1 2\n{word} 0.5 1.5\n")
@@ -72,10 +73,16 @@ def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, reader
     for source in ("file", "url"):
         project.set(embeddings={"source": source, "path": "words.vec", "dimension": 2})
         project.run("embeddings@1")
+    project.set(predict={"words": 30})
+    project.run("predict_oracle@1")
 
     for system in SYSTEMS.values():  # the report quotes these
         for limit in system.limits:
             readers[limit].add("report")
+    # Each of these changes that stage's input in any case.
+    readers["oracle.search"].add("predict_oracle@1")
+    readers["predict.plotted_words"].add("report")
     tracked = trackers()
     assert {key: readers[key] for key in tracked} == tracked
-    assert all(bool(stages) != key.startswith("runtime.") for key, stages in tracked.items())
+    unread = ("runtime.", "bertscore.", "entailment.")  # the last two are off
+    assert all(bool(stages) != key.startswith(unread) for key, stages in tracked.items())

@@ -41,13 +41,16 @@ class LanguageParams(Section):
             raise ValueError(str(error)) from error
 
 
-class TextParams(LanguageParams):
+class SplitterParams(LanguageParams):
+    abbreviations: list[str] = []
+    """your own, after which a sentence goes on, such as [Bhd., Kpt.]"""
+
+
+class TextParams(SplitterParams):
     """What a model remembers."""
 
     sentence_per_line: bool = False
     """true if each line of a document is one sentence"""
-    abbreviations: list[str] = []
-    """your own, after which a sentence goes on, such as [Bhd., Kpt.]"""
 
 
 def highlights_of(references: Sequence[str]) -> list[str]:

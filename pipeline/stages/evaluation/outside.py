@@ -11,7 +11,7 @@ from latsum.corpus.summaries import read_summaries, summary_files
 from latsum.errors import LatsumError
 from latsum.pipeline.base.tables import split_file, stream_column
 from latsum.pipeline.stages.corpus.tokenize import Tokenize
-from latsum.pipeline.stages.corpus.tokenized import TextParams
+from latsum.pipeline.stages.corpus.tokenized import SplitterParams
 from latsum.pipeline.stages.evaluation.score import Score, Summaries
 from latsum.pipeline.stages.summaries.predict import EVALUATED_SPLITS
 from latsum.rouge.scores import Prepared
@@ -30,7 +30,7 @@ class OutsideParams(Section):
 
 
 class ScoreOutside(Score):
-    sections = {**Score.sections, "tokenize": TextParams, "outside": OutsideParams}
+    sections = {**Score.sections, "tokenize": SplitterParams, "outside": OutsideParams}
     inputs = {"documents": Tokenize}
     sources = ("outside.path",)
 
@@ -60,12 +60,12 @@ class ScoreOutside(Score):
     ) -> tuple[list[str], Prepared]:
         from latsum.preparation import prepare_for_project
 
-        abbreviations = self.params(TextParams).abbreviations
+        abbreviations = self.params(SplitterParams).abbreviations
         return prepare_for_project(ids, summaries, references, language, abbreviations)
 
     @cached_property
     def _language(self) -> str:
-        return self.params(TextParams).language
+        return self.params(SplitterParams).language
 
 
 def extracted(sentences: Sequence[str], summary: str) -> list[int]:

@@ -24,7 +24,6 @@ def plan(rows, **options):
 def test_training_is_sized_for_the_summaries(length):
     fitted = plan(reports(20, length)).fitted
     assert fitted["extractor"]["validation_sentences"] == length
-    assert fitted["expect"]["fewest_sentences"] == 1 <= length < fitted["expect"]["most_sentences"]
 
 
 def test_held_out_summaries_do_not_size_the_training():

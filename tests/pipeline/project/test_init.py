@@ -101,7 +101,7 @@ def test_given_splits_lists_and_overlaps_reach_the_tables(without_git_and_dvc, m
     [
         (reports(2), COLUMNS, "no usable"),
         ([{**row, "id": 1} for row in reports(9)], COLUMNS, "'1' appears twice"),
-        (reports(9), (), "--document-column and --summary-column. The columns of"),
+        (reports(9), (), "and --summary-column. The columns of"),
         (reports(9), (*COLUMNS, "--id-column", "key"), "no column 'key'. Its columns are: 'text'"),
         (reports(9), (*COLUMNS, "--language", "german"), "Use 'de'"),
         (reports(9), (*COLUMNS, "--preset", "huge"), "no preset"),

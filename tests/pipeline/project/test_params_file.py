@@ -100,6 +100,9 @@ def test_one_edit_switches_a_system_on_and_a_sync_then_shows_its_settings(projec
 
     stages = Path("dvc.yaml").read_text()
     assert "summarunner" in project.latsum("sync").stderr
-    assert read_yaml(Path("params.yaml")).keys() == {"runs", *SECTIONS}
+    assert read_yaml(Path("params.yaml")).keys() == {"runs", *SECTIONS} - {
+        "bertscore",
+        "entailment",
+    }
     assert (load_params(), Workspace().digests()) == (before, digests)
     assert Path("dvc.yaml").read_text() == stages

@@ -347,7 +347,10 @@ def test_bertsum_copied_into_a_project_is_the_same_system(project):
 
 
 @pytest.mark.slow
-def test_dvc_reruns_an_edit_to_an_imported_file_on_workers_and_in_experiments(project):
+def test_dvc_reruns_an_edit_to_an_imported_file_on_workers_and_in_experiments(
+    project, tmp_path_factory
+):
+    project.dvc("cache", "dir", "--local", str(tmp_path_factory.mktemp("ascii")))
     Path("weights.py").write_text("SHIFT = 5\n")
     edit("my_function.py", "import Counter\n", "import Counter\nfrom weights import SHIFT\n")
     edit("my_function.py", "+ 5)", "+ SHIFT)")
