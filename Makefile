@@ -17,7 +17,8 @@ test: install
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/pytest -n 2 --dist loadfile
+	@# The tests start hundreds of processes, which would each compile the source again.
+	PYTHONDONTWRITEBYTECODE= .venv/bin/pytest -n 2 --dist loadfile
 
 test-slow: install
 	.venv/bin/pytest -m slow

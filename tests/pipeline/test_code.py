@@ -1,6 +1,7 @@
 """A stage's digest moves with all the code that it runs, and with nothing else."""
 
 import ast
+import gc
 import random
 import shutil
 import sys
@@ -157,6 +158,7 @@ def executed(monkeypatch):
             threading.settrace(None)
             watching.clear()
 
+    gc.collect()  # or an earlier test's unfinished generator could end within a stage
     sys.addaudithook(note_file)
     monkeypatch.setattr(Stage, "finish_here", traced)
     return seen

@@ -157,6 +157,7 @@ def test_a_random_history_of_params_code_and_data(project, tmp_path, start, seed
     assert project.call("python", "-m", "latsum", "check").stdout == "Every stage is up to date.\n"
 
 
+@pytest.mark.slow
 def test_an_earlier_value_comes_back_from_the_run_cache(project):
     project.set(runs=NO_SYSTEM | {"lead": [1]}, **QUICK)
     project.repro()

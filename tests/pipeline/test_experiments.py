@@ -99,6 +99,7 @@ def test_a_fresh_clone_pulls_everything_and_has_nothing_to_run(committed, tmp_pa
     assert clone.repro() == []
 
 
+@pytest.mark.slow
 def test_checkout_brings_back_the_outputs_of_a_stage_that_failed(committed):
     before = committed.outputs()
     committed.set(download={"document_column": "body"})

@@ -253,6 +253,7 @@ def test_alpha_reruns_only_latent_and_the_report(built):
     assert all("latent" in stage and "tuned" not in stage for stage in ran[:-1])
 
 
+@pytest.mark.slow
 def test_a_system_switched_off_leaves_the_report_and_takes_its_stages(built):
     built.set(runs={"latent": [], "latent_tuned": [], "latent_compress": []})
     built.set(pairs={"measures": ["rouge1"]}, compressor={"epochs": 1})

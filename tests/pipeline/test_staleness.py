@@ -178,6 +178,7 @@ def test_a_misspelt_section_stops_dvc_as_it_stops_check(finished):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_an_edit_under_a_linked_folder_of_the_corpus_reruns_download(project, tmp_path):
     for folder in (tmp_path / "elsewhere", Path("corpus")):
         folder.mkdir()

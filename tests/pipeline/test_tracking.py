@@ -58,6 +58,7 @@ def trackers():
     return found
 
 
+@pytest.mark.slow
 def test_every_key_is_tracked_by_exactly_the_stages_that_read_it(project, readers, monkeypatch):
     project.set(runs=EVERY_SYSTEM, **QUICK)
     encoder = save_tiny_encoder(Path("encoder"))

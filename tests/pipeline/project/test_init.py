@@ -25,6 +25,7 @@ def without_git_and_dvc(monkeypatch):
     monkeypatch.setattr(corpus_copy, "_add_to_dvc", lambda root, is_large: None)
 
 
+@pytest.mark.slow
 def test_dvc_tracks_data_at_an_odd_relative_path(tmp_path):
     rows = [*reports(30, length=2), {"text": None, "gist": "Lost"}]
     data = save(rows, "it's [a] #1: é, ${x} 100% \\ ?/my *data.jsonl")
@@ -159,6 +160,7 @@ def repository():
     return outer
 
 
+@pytest.mark.slow
 def test_within_a_repository_the_project_is_a_subfolder(repository, monkeypatch):
     assert init("studies/new").exit_code == 0
     assert not Path("studies/new/.git").exists()

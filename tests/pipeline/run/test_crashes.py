@@ -78,6 +78,7 @@ def test_ctrl_c_and_then_a_damaged_checkpoint(prepared, start):
     assert f"{checkpoint.relative_to(prepared.folder)} is damaged. Delete it" in output
 
 
+@pytest.mark.slow
 def test_an_edit_of_the_code_publishes_nothing_and_loses_nothing(prepared, start, unbroken):
     # `python -m` prefers this copy to the installed package.
     shutil.copytree(PACKAGE, prepared.folder / "latsum")

@@ -58,6 +58,7 @@ def alone(new_project):
     return project.outputs()
 
 
+@pytest.mark.slow
 def test_a_killed_workers_training_goes_to_another_and_repro_only_publishes(
     project, cluster, start, alone
 ):
@@ -107,9 +108,9 @@ def with_other_code(project):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (with_other_code, "Its code differs"),
+        pytest.param(with_other_code, "Its code differs", marks=pytest.mark.slow),
         (lambda project: project.set(tokenize={"input": "raw"}), "Its params, in"),
-        (lambda _: None, "is not the run's own"),
+        pytest.param(lambda _: None, "is not the run's own", marks=pytest.mark.slow),
     ],
     ids=["code", "params", "folder"],
 )

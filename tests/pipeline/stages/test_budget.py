@@ -115,6 +115,7 @@ def test_a_budget_counts_the_characters_of_chinese(project):
     assert summaries == ["水泵坏了工人来了", "水泵坏了工人换了一"]
 
 
+@pytest.mark.slow
 def test_a_point_of_the_plot_is_the_table_at_that_budget(project, monkeypatch):
     for module in (length, score):
         monkeypatch.setattr(module, "DOCUMENTS_PLOTTED", 4)
