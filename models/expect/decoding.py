@@ -6,7 +6,7 @@ all their subsets. More are added greedily, and a budget's last words are again 
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -80,10 +80,14 @@ class Search:
     blocking: bool = False  # no trigram comes twice
     readable: bool = False  # no scraps and no twins, and few sentences that lean on a missing one
 
+    @cached_property
+    def _is_scrap(self) -> np.ndarray:
+        return scraps(self.document)
+
     def among_likeliest(self, sizes: range, candidates: int) -> list[int]:
         """The best subset of the oracle's likeliest sentences. Empty if there are too many."""
         eligible = np.flatnonzero(self.document.eligible)
-        scores = self.forecast.sentences - (scraps(self.document) if self.readable else 0)
+        scores = self.forecast.sentences - (self._is_scrap if self.readable else 0)
         likeliest = np.argsort(-scores[eligible], kind="stable")
         tried = np.sort(eligible[likeliest[: max(candidates, 2 * sizes[-1])]])
         if sizes[-1] > MOST_TRIED or sum(math.comb(len(tried), n) for n in sizes) > MOST_SUBSETS:
@@ -113,7 +117,7 @@ class Search:
         price: float,
     ) -> _Pass:
         word_counts = np.array(self.document.word_counts)
-        is_scrap = scraps(self.document) & (self.readable or budget is not None)
+        is_scrap = self._is_scrap & (self.readable or budget is not None)
         room, penalty, best = budget or math.inf, 0.0, _Pass(-math.inf, 0, [])
         while len(summary.picks) < sizes[-1] and np.any(
             fits := summary.is_open & (word_counts <= room)
@@ -185,7 +189,7 @@ class Search:
             hits -= LEANING_COST * self._leaning(subsets, candidates, summary) @ alone
             stems, common = holds.sum(axis=1), holds[:, shared].astype(np.float32)
             clashes |= np.triu(common @ common.T > TWINS * np.minimum.outer(stems, stems), 1)
-            np.fill_diagonal(clashes, scraps(document)[candidates])
+            np.fill_diagonal(clashes, self._is_scrap[candidates])
         if self.blocking:
             own_trigrams = [trigrams(document.sentences[candidate]) for candidate in candidates]
             clashes |= np.triu([[bool(a & b) for a in own_trigrams] for b in own_trigrams], 1)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, cast
@@ -27,6 +27,7 @@ from latsum.text.abbreviations import check_abbreviations
 
 if TYPE_CHECKING:
     from latsum.models.expect.model import Expect
+    from latsum.models.settings import TextSettings
 
 _LEAD = re.compile(r"lead([1-9][0-9]{0,8})")
 _MODELS = (
@@ -152,14 +153,7 @@ def _load_text_ranker(folder: Path, kind: type, trigram_blocking: bool) -> Ranke
             ]
         )
 
-    settings = model.settings
-    return Ranker(
-        score,
-        settings.language,
-        trigram_blocking,
-        settings.sentence_per_line,
-        abbreviations=settings.abbreviations,
-    )
+    return _trained_ranker(score, model.settings, trigram_blocking)
 
 
 def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> Ranker:
@@ -178,6 +172,14 @@ def _load_ranker(folder: Path, architecture: object, trigram_blocking: bool) -> 
         sentences = (document.sentences for document in documents)
         return model.probabilities(Documents(model.vocabulary, settings.max_words, sentences))
 
+    return _trained_ranker(score, settings, trigram_blocking)
+
+
+def _trained_ranker(
+    score: Callable[[Sequence[Document]], list[np.ndarray]],
+    settings: "TextSettings",
+    trigram_blocking: bool,
+) -> Ranker:
     return Ranker(
         score,
         settings.language,

@@ -1,6 +1,6 @@
 """The order in which a page's lines are read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from latsum.corpus.documents.pdf.lines import NARROWEST_COLUMN, Line
@@ -51,14 +51,18 @@ def _ordered(boxes: list[_Box], depth: int) -> list[_Box]:
     return [box for part in parts for box in _ordered(part, depth - 1)]
 
 
-def _side_by_side(boxes: Sequence[_Box]) -> list[list[_Box]]:
+def _between_gaps(
+    boxes: Sequence[_Box], extent: Callable[[_Box], tuple[float, float]]
+) -> list[list[_Box]]:
+    """Groups that overlap along one axis, on which `extent` gives a box's start and end."""
     groups: list[list[_Box]] = []
     edge = float("-inf")
-    for box in sorted(boxes, key=lambda box: box.left):
-        if box.left > edge:
+    for box in sorted(boxes, key=lambda box: extent(box)[0]):
+        start, end = extent(box)
+        if start > edge:
             groups.append([])
         groups[-1].append(box)
-        edge = max(edge, box.right)
+        edge = max(edge, end)
     return groups
 
 
@@ -66,7 +70,7 @@ def _columns(boxes: list[_Box]) -> list[list[_Box]]:
     """Only running text makes a column. What is narrower, such as a label, stays by its text."""
     columns: list[list[_Box]] = [[]]
     has_text = False
-    for group in _side_by_side(boxes):
+    for group in _between_gaps(boxes, lambda box: (box.left, box.right)):
         is_text = any(map(_is_text, group))
         if is_text and has_text:
             columns.append([])
@@ -90,13 +94,7 @@ def _is_right_to_left(boxes: Sequence[_Box]) -> bool:
 
 def _bands(boxes: list[_Box]) -> list[list[_Box]]:
     """From the top down. Strips that share a gutter stay together, so that their columns do."""
-    strips: list[list[_Box]] = []
-    edge = float("-inf")
-    for box in sorted(boxes, key=lambda box: box.top):
-        if box.top > edge:
-            strips.append([])
-        strips[-1].append(box)
-        edge = max(edge, box.bottom)
+    strips = _between_gaps(boxes, lambda box: (box.top, box.bottom))
     bands: list[list[_Box]] = []
     for strip in strips:
         if bands and len(_columns(bands[-1] + strip)) >= len(_columns(bands[-1])) > 1:
